@@ -1,6 +1,7 @@
 """The README and docs/: their examples run, their links lead somewhere, and they list what is public."""
 
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 
 import clausewise
 from clausewise import lab, load_corpus
-from clausewise.study.parameters import declared
+from clausewise.runner.parameters import declared
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -51,7 +52,7 @@ def test_every_public_name_and_notebook_parameter_is_listed():
 
 
 def test_the_reports_front_page_is_what_its_tables_give(tmp_path):
-    from clausewise.display.front_page import write_front_page
+    write_front_page = runpy.run_path(str(ROOT / "outputs/report/front_page.py"))["write_front_page"]
 
     report = shutil.copytree(ROOT / "outputs/report", tmp_path / "report")
     (report / "README.md").unlink()

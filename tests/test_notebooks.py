@@ -8,8 +8,8 @@ import yaml
 
 import clausewise
 import clausewise.lab
-from clausewise.study.parameters import declared
-from clausewise.study.plans import bundled, plan
+from clausewise.runner.parameters import declared
+from clausewise.runner.plans import bundled, plan
 
 NOTEBOOKS = sorted(bundled("notebooks").glob("*.ipynb"))
 FILES = sorted(bundled("params").glob("*/*.yaml"))

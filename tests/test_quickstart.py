@@ -8,7 +8,7 @@ import pandas as pd
 
 from clausewise import load_corpus, load_model
 from clausewise.cli import main
-from clausewise.study.plans import bundled
+from clausewise.runner.plans import bundled
 
 LABELS = ["<script>alert(1)</script>", "=1+1", "$5 and $6", "plain", "rare"]
 SMALL = [

@@ -5,22 +5,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clausewise.classifier import RuleClassifier
+    from clausewise.auditing.audit import audit
     from clausewise.data.corpora import load_corpus
     from clausewise.data.vectors import load_vectors
-    from clausewise.model_file import load_model
-    from clausewise.percy.audit import audit
+    from clausewise.rules.classifier import RuleClassifier
+    from clausewise.rules.model_file import load_model
     from clausewise.tsetlin.estimator import TsetlinClassifier
 
 __all__ = ["RuleClassifier", "TsetlinClassifier", "audit", "load_corpus", "load_model", "load_vectors"]
 
 # Imported on first use, so that predicting from a saved model does not wait for gensim or lime.
 _HOMES = {
-    "RuleClassifier": "classifier",
+    "RuleClassifier": "rules.classifier",
     "TsetlinClassifier": "tsetlin.estimator",
-    "audit": "percy.audit",
+    "audit": "auditing.audit",
     "load_corpus": "data.corpora",
-    "load_model": "model_file",
+    "load_model": "rules.model_file",
     "load_vectors": "data.vectors",
 }
 

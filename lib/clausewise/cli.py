@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from clausewise.study.plans import find_study, plan
+    from clausewise.runner.plans import find_study, plan
 
     study, settings = arguments.study, list(arguments.set)
     if study is None and len(settings) > 1 and "=" not in settings[-1]:
@@ -40,14 +40,14 @@ def _run(arguments: argparse.Namespace) -> None:
     files = find_study(study or "quickstart")
     steps = plan(files, {name.strip(): value for name, value in (text.split("=", 1) for text in settings)})
 
-    from clausewise.report import write_report
+    from clausewise.runner.report import write_report
 
     folder = arguments.output or Path("outputs", files[0].resolve().parent.name)
     print(f"Report: {write_report(steps, folder)}")
 
 
 def _predict(arguments: argparse.Namespace) -> None:
-    from clausewise.labelling import label_table
+    from clausewise.runner.labelling import label_table
 
     options = {"text_column": arguments.text_column, "encoding": arguments.encoding}
     try:
@@ -58,7 +58,7 @@ def _predict(arguments: argparse.Namespace) -> None:
 
 
 def _init(arguments: argparse.Namespace) -> None:
-    from clausewise.study.plans import copy_bundled
+    from clausewise.runner.plans import copy_bundled
 
     copy_bundled(arguments.folder)
     print(f"Copied notebooks/ and params/ to {arguments.folder}. In that folder, `clausewise run` uses them.")

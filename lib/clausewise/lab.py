@@ -1,28 +1,28 @@
 """What the notebooks import. docs/python.md describes each name."""
 
+from clausewise.auditing.controls import fit_controls
 from clausewise.baselines.catalogue import baseline_systems
 from clausewise.data.benchmarks import load_crowd_labels
 from clausewise.data.published import published
 from clausewise.data.splits import hold_out
-from clausewise.display.audits import audit_table, compare_weights, plot_audits
-from clausewise.display.comparison import plot_cost, plot_intervals
-from clausewise.display.notebook import save_table, skip, start
-from clausewise.display.rules import plot_confusion, plot_growth, plot_reliability
+from clausewise.experiments.audit_claims import judge_claims
+from clausewise.experiments.audits import contrast_sentences, run_audits
+from clausewise.experiments.comparison import run_systems, score_systems
+from clausewise.experiments.crowd import crowd_agrees
+from clausewise.experiments.distillation import fit_sentiment, sentiment_folds
+from clausewise.experiments.expansion_claims import judge_expansion
+from clausewise.experiments.fold_models import fit_folds
+from clausewise.experiments.small_models import compare_sizes
+from clausewise.experiments.statistics import bootstrap_interval, mean_interval, paired_test
+from clausewise.experiments.sweep import fit_rules, rule_trial, run_rule_trials
+from clausewise.features.fitting import fit_features
 from clausewise.features.tokens import tokenize
-from clausewise.percy.controls import fit_controls
+from clausewise.figures.audits import audit_table, compare_weights, plot_audits
+from clausewise.figures.comparison import plot_cost, plot_intervals
+from clausewise.figures.rules import plot_confusion, plot_growth, plot_reliability
+from clausewise.runner.notebook import save_table, skip, start
 from clausewise.sentiment.systems import sentiment_systems
-from clausewise.study.audit_claims import judge_claims
-from clausewise.study.audits import contrast_sentences, run_audits
-from clausewise.study.comparison import run_systems, score_systems
-from clausewise.study.crowd import crowd_agrees
-from clausewise.study.expansion_claims import judge_expansion
-from clausewise.study.features import fit_features
-from clausewise.study.fold_models import fit_folds
-from clausewise.study.rules import fit_rules, rule_trial, run_rule_trials
-from clausewise.study.sentiment import fit_sentiment, sentiment_folds
-from clausewise.study.small_models import compare_sizes
-from clausewise.study.statistics import bootstrap_interval, mean_interval, paired_test
-from clausewise.study.trials import Outcome, Trial, run_trials
+from clausewise.trials.running import Outcome, Trial, run_trials
 
 __all__ = [
     "Outcome",

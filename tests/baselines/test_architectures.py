@@ -9,9 +9,9 @@ torch = pytest.importorskip("torch")
 from clausewise.baselines import bert, graph_cnn, heads  # noqa: E402
 from clausewise.baselines.recipes import recipe_for  # noqa: E402
 from clausewise.baselines.recurrent import LastState  # noqa: E402
-from clausewise.sentiment.encoders import TransformerEncoder  # noqa: E402
-from clausewise.sentiment.pretrained import find_pretrained  # noqa: E402
-from clausewise.sentiment.training import Batch, Examples, pad, predict_logits, seeded, train_network  # noqa: E402
+from clausewise.neural.encoders import TransformerEncoder  # noqa: E402
+from clausewise.neural.pretrained import find_pretrained  # noqa: E402
+from clausewise.neural.training import Batch, Examples, pad, predict_logits, seeded, train_network  # noqa: E402
 
 TEXTS = ["the film is good but the plot is very dull", "good cast", "cast good", ""]
 ON_WORDS = ["cnn", "lstm", "bi-lstm", "deep-lstm", "fp+deep-lstm", "transformer", "fp+transformer"]

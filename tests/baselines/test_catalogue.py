@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 
+from clausewise._utils.extras import Unavailable
 from clausewise.baselines import neural
 from clausewise.data.published import published
-from clausewise.extras import Unavailable
+from clausewise.experiments.comparison import _megabytes
 from clausewise.lab import baseline_systems
-from clausewise.sentiment.pretrained import find_pretrained
-from clausewise.study.comparison import _megabytes
+from clausewise.neural.pretrained import find_pretrained
 
 NAMES = list(baseline_systems())
 TOPICS = {"cold": ["dull", "plot", "story"], "warm": ["good", "cast", "film"], "plain": ["the", "is", "very"]}

@@ -7,8 +7,8 @@ import pytest
 
 from clausewise import load_corpus
 from clausewise.data.corpora import Corpus
+from clausewise.experiments.distillation import inner_splits
 from clausewise.lab import fit_sentiment, sentiment_folds, sentiment_systems
-from clausewise.study.sentiment import inner_splits
 
 QUICK = {"rates": [0.005], "encoder_rate": 0.002, "epochs": 4, "batch_size": 12}
 

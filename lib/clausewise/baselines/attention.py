@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from clausewise.sentiment.training import token_mask
+from clausewise.neural.training import token_mask
 
 
 def sinusoids(n_positions: int, size: int) -> Tensor:

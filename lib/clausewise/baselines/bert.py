@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from clausewise.baselines.pooling import attend
-from clausewise.sentiment.encoders import TransformerEncoder
-from clausewise.sentiment.training import Network
+from clausewise.neural.encoders import TransformerEncoder
+from clausewise.neural.training import Network
 
 _PROTOTYPES = 5
 _UNITS_PER_CLASS = 10

@@ -16,7 +16,7 @@ from clausewise.baselines.neural import NetworkClassifier, SentenceEmbeddings
 from clausewise.baselines.paragraph_vectors import ParagraphVectors
 from clausewise.baselines.s2gc import S2GC
 from clausewise.data.vectors import load_vectors
-from clausewise.sentiment.pretrained import Pretrained, find_pretrained
+from clausewise.neural.pretrained import Pretrained, find_pretrained
 
 BERT_BASE = "google-bert/bert-base-uncased"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"

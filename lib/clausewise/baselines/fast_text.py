@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from clausewise._utils.extras import Unavailable
 from clausewise.baselines.base import Baseline
-from clausewise.extras import Unavailable
 from clausewise.features.tokens import tokenize
 
 _EPOCHS = (5, 25)

@@ -6,8 +6,8 @@ from scipy import sparse
 from sklearn.neighbors import kneighbors_graph
 from torch import Tensor, nn
 
-from clausewise.sentiment.encoders import WordTable
-from clausewise.sentiment.training import Network
+from clausewise.neural.encoders import WordTable
+from clausewise.neural.training import Network
 
 MAX_NODES = 10_000
 _NEIGHBOURS = 16

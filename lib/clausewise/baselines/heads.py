@@ -5,8 +5,8 @@ from typing import Any
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from clausewise.sentiment.encoders import WordTable
-from clausewise.sentiment.training import Batch, Network
+from clausewise.neural.encoders import WordTable
+from clausewise.neural.training import Batch, Network
 
 _REVERSALS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.0)  # lambda steps through these within each epoch
 

@@ -7,9 +7,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 from sklearn.linear_model import LogisticRegression
 
+from clausewise._utils.extras import require
 from clausewise.baselines.base import Baseline
-from clausewise.extras import require
-from clausewise.sentiment.pretrained import Pretrained
+from clausewise.neural.pretrained import Pretrained
 
 _MAX_TOKENS = 400
 _COMMON_WORDS = 30_000
@@ -51,7 +51,7 @@ class NetworkClassifier(_TorchBaseline):
 
     def _fit(self, texts: list[str], targets: np.ndarray) -> None:
         from clausewise.baselines.recipes import recipe_for
-        from clausewise.sentiment.training import Examples, seeded, train_network
+        from clausewise.neural.training import Examples, seeded, train_network
 
         train, validation = self._split(targets)
         with seeded(self.random_state):
@@ -74,7 +74,7 @@ class NetworkClassifier(_TorchBaseline):
             self.network_.encoder.extend(self.weights, _COMMON_WORDS)
 
     def _predict(self, texts: list[str]) -> np.ndarray:
-        from clausewise.sentiment.training import predict_logits
+        from clausewise.neural.training import predict_logits
 
         return predict_logits(self.network_, self._prepare(texts)).argmax(axis=1)
 
@@ -86,15 +86,15 @@ class SentenceEmbeddings(_TorchBaseline):
         self.weights = weights
 
     def embed(self, texts: list[str]) -> np.ndarray:
-        from clausewise.sentiment.training import predict_logits
+        from clausewise.neural.training import predict_logits
 
         return predict_logits(self.network_, self.network_.encoder.prepare(texts))
 
     def _fit(self, texts: list[str], targets: np.ndarray) -> None:
         from clausewise.baselines.bert import SentenceVectors
         from clausewise.baselines.recipes import MAX_PIECES
-        from clausewise.sentiment.encoders import TransformerEncoder
-        from clausewise.sentiment.training import best_device
+        from clausewise.neural.encoders import TransformerEncoder
+        from clausewise.neural.training import best_device
 
         self.network_ = SentenceVectors(TransformerEncoder(self.weights, MAX_PIECES)).to(best_device())
         # Vectors of unit length have small entries, for which the default penalty is too strong.

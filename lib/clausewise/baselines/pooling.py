@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
-from clausewise.sentiment.encoders import WordTable
-from clausewise.sentiment.training import Batch, Network, token_mask
+from clausewise.neural.encoders import WordTable
+from clausewise.neural.training import Batch, Network, token_mask
 
 _HIDDEN = 300
 

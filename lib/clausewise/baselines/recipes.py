@@ -15,10 +15,10 @@ from clausewise.baselines.heads import FeatureProjection, Plain
 from clausewise.baselines.pooling import LEAM, MeanAndMax
 from clausewise.baselines.recurrent import LastState
 from clausewise.features.contrast import folded_tokens
-from clausewise.sentiment.cnn import KimCNN
-from clausewise.sentiment.encoders import TransformerEncoder, WordTable
-from clausewise.sentiment.pretrained import Pretrained, vectors_for
-from clausewise.sentiment.training import best_device
+from clausewise.neural.cnn import KimCNN
+from clausewise.neural.encoders import TransformerEncoder, WordTable
+from clausewise.neural.pretrained import Pretrained, vectors_for
+from clausewise.neural.training import best_device
 
 MAX_PIECES = 256
 _MAX_POSITIONS = 100

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from clausewise.sentiment.training import mirrored
+from clausewise.neural.training import mirrored
 
 
 class LastState(nn.Module):

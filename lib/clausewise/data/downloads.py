@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from clausewise.files import cache_dir
+from clausewise._utils.files import cache_dir
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
+from clausewise._utils.files import cache_dir
 from clausewise.data.labels import quoted
-from clausewise.files import cache_dir
 
 MAX_WORDS = 10_000_000
 MAX_DIMENSIONS = 10_000

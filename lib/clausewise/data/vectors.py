@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from gensim.models import KeyedVectors
 
+from clausewise._utils.extras import require
+from clausewise._utils.files import cache_dir, replacing
 from clausewise.data import RESOURCES
 from clausewise.data.downloads import Download, fetch, find
 from clausewise.data.vector_files import keyed, read_vector_file
-from clausewise.extras import require
-from clausewise.files import cache_dir, replacing
 
 BUNDLED = RESOURCES / "bundled.npz"
 _ENCODER_PREFIX = "hf:"

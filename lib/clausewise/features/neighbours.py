@@ -10,7 +10,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from clausewise.files import cache_dir, replacing
+from clausewise._utils.files import cache_dir, replacing
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

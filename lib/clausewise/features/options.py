@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from clausewise.checks import check_choice, check_number
+from clausewise._utils.checks import check_choice, check_number
 from clausewise.features.tokens import tokenize
 
 MAX_FEATURES = 1_000_000

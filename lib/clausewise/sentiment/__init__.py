@@ -1,1 +1,1 @@
-"""Sentiment CNNs and rule distillation."""
+"""The sixteen sentiment networks of Gupta et al., with and without rule distillation."""

@@ -17,7 +17,7 @@ from scipy.special import expit
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from clausewise.sentiment.training import Batch, Network, predict_logits
+from clausewise.neural.training import Batch, Network, predict_logits
 
 
 def teacher_shift(network: Network, b_parts: Sequence[Tensor | None], gain: float) -> np.ndarray:

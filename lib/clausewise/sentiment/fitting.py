@@ -11,14 +11,14 @@ import torch
 from gensim.models import KeyedVectors, Word2Vec
 
 from clausewise.features.contrast import folded_tokens
-from clausewise.sentiment.cnn import KimCNN
+from clausewise.neural.cnn import KimCNN
+from clausewise.neural.elmo import Elmo
+from clausewise.neural.encoders import Encoder, TransformerEncoder, WordTable
+from clausewise.neural.frozen import frozen_outputs
+from clausewise.neural.pretrained import Pretrained
+from clausewise.neural.training import Examples, best_device, predict_logits, seeded, train_network
 from clausewise.sentiment.distillation import DistillationLoss, teacher_shift
-from clausewise.sentiment.elmo import Elmo
-from clausewise.sentiment.encoders import Encoder, TransformerEncoder, WordTable
-from clausewise.sentiment.frozen import frozen_outputs
-from clausewise.sentiment.pretrained import Pretrained
 from clausewise.sentiment.systems import FittedCNN, Training
-from clausewise.sentiment.training import Examples, best_device, predict_logits, seeded, train_network
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,13 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.special import softmax
 
+from clausewise._utils.extras import require
 from clausewise.data.vectors import load_vectors
-from clausewise.extras import require
 from clausewise.features.tokens import as_texts
-from clausewise.sentiment.pretrained import Pretrained, find_pretrained
+from clausewise.neural.pretrained import Pretrained, find_pretrained
 
 if TYPE_CHECKING:
-    from clausewise.sentiment.cnn import KimCNN
+    from clausewise.neural.cnn import KimCNN
 
 EMBEDDINGS = ("word2vec", "GloVe", "ELMo", "BERT")
 _TO_SUPPLY = {
@@ -186,7 +186,7 @@ class FittedCNN:
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
         """Return (texts, 2) probabilities, in the order of `classes_`. Large batches are the fastest."""
         network: Any = self._network
-        from clausewise.sentiment.training import predict_logits
+        from clausewise.neural.training import predict_logits
 
         if not (texts := as_texts(texts)):
             return np.empty((0, 2))

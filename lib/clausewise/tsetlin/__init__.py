@@ -1,1 +1,1 @@
-"""The Tsetlin Machine, and ways to read one."""
+"""Tsetlin Machines over Boolean matrices."""

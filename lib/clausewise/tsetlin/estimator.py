@@ -14,7 +14,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clausewise.checks import check_choice, check_classes, check_number
+from clausewise._utils.checks import check_choice, check_classes, check_number
 from clausewise.tsetlin.clauses import Clauses
 from clausewise.tsetlin.native import NativeEngine, Settings
 from clausewise.tsetlin.reference import ReferenceEngine

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from clausewise.extras import require
+from clausewise._utils.extras import require
 from clausewise.tsetlin.native import Settings
 
 _MAX_CELLS = 2**31 - 1  # the library indexes its dense input with C ints

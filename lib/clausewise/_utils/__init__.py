@@ -1,0 +1,1 @@
+"""Checks, files, optional extras and escaping."""

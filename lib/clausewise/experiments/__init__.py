@@ -1,0 +1,1 @@
+"""Each notebook's trials, and their statistics."""

@@ -1,0 +1,1 @@
+"""The torch toolkit: the training loop, encoders, ELMo and the CNN."""

@@ -1,0 +1,1 @@
+"""Wording: the rule language, learning, the rule file and its exports."""

@@ -1,0 +1,1 @@
+"""RuleClassifier, its explanations and its model file."""

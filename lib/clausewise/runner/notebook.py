@@ -1,0 +1,47 @@
+"""How a notebook begins, keeps its tables and ends early."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import NoReturn
+
+import pandas as pd
+from IPython.display import display
+
+from clausewise._utils.files import replacing
+from clausewise._utils.spreadsheet import write_csv
+from clausewise.figures.style import use_style
+from clausewise.runner import SKIPPED
+
+
+def start(output_dir: str | os.PathLike[str] | None = None) -> Path | None:
+    """Set the style of figures and tables, and return the folder for results. None writes nothing."""
+    use_style()
+    if output_dir is None:
+        return None
+    folder = Path(output_dir).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def save_table(frame: pd.DataFrame | pd.Series, output_dir: str | os.PathLike[str] | None, name: str) -> None:
+    """Write a table as `name`.csv in `output_dir`, unless that is None. Mere row numbers are left out."""
+    if output_dir is None:
+        return
+    table = pd.DataFrame(frame)
+    if isinstance(table.columns, pd.MultiIndex):
+        table.columns = [" ".join(map(str, levels)).strip() for levels in table.columns]
+    numbered = table.index.names == [None] and pd.api.types.is_integer_dtype(table.index)
+    with (
+        replacing(Path(output_dir) / f"{name.removesuffix('.csv')}.csv") as scratch,
+        scratch.open("w", encoding="utf-8", newline="") as file,
+    ):
+        write_csv(table.reset_index(drop=numbered, allow_duplicates=True), file)
+
+
+def skip(reason: str = "") -> NoReturn:
+    """End a notebook here, as a success. With a `reason`, the report marks it as skipped and says why."""
+    shown = f"Skipped: {reason}" if reason else "The notebook ends here."
+    display({"text/plain": shown}, raw=True, metadata={SKIPPED: reason})
+    warnings.filterwarnings("ignore", "To exit: use")  # IPython's advice on leaving a terminal
+    raise SystemExit(0)  # the one exception at which papermill stops without failing

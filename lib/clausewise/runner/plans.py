@@ -1,0 +1,126 @@
+"""From a study's name to the notebooks that it runs and their checked parameters."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from clausewise.runner.parameters import Parameter, declared, read_file, suggestion
+
+
+@dataclass
+class Step:
+    """One notebook of a study, with the values that replace its defaults."""
+
+    path: Path
+    notebook: nbformat.NotebookNode
+    parameters: dict[str, Parameter]
+    values: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+def bundled(name: str) -> Path:
+    """Return the `notebooks` or `params` folder: inside an installed package, or else in the checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+def copy_bundled(folder: Path) -> None:
+    """Copy the notebooks and studies into `folder`, unless that would replace a file there."""
+    targets = {
+        file: folder / name / file.relative_to(bundled(name))
+        for name in ("notebooks", "params")
+        for file in sorted(bundled(name).rglob("*"))
+        if file.is_file() and ".ipynb_checkpoints" not in file.parts
+    }
+    for file, target in targets.items():
+        if target.exists() and target.read_bytes() != file.read_bytes():
+            raise FileExistsError(f"{target} exists and is not our copy. Choose another folder")
+    for file, target in targets.items():
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, target)
+
+
+def find_study(study: str) -> list[Path]:
+    """Return the parameter files of a folder, a single file, or a study named in `params/`, yours or ours."""
+    given, ours = Path(study).expanduser(), bundled("params")
+    for path in (given, "params" / given, ours / given, ours.parent / given):
+        if files := [path] if path.is_file() else _parameter_files(path):
+            return files
+    if given.is_dir():
+        raise FileNotFoundError(
+            f"{study} holds no parameter file. A study has a NOTEBOOK.yaml for each notebook"
+        )
+    known = {
+        path.name for folder in (Path("params"), ours) for path in folder.glob("*") if _parameter_files(path)
+    }
+    raise FileNotFoundError(
+        f"There is no study, folder or file named {study!r}. {suggestion(given.name, known)}"
+    )
+
+
+def plan(files: list[Path], overrides: Mapping[str, str]) -> list[Step]:
+    """Check every name and value. An override goes to each notebook that has a parameter of its name."""
+    steps = [_step(file) for file in files]
+    for name, text in overrides.items():
+        if name == "output_dir":
+            raise ValueError("Choose the folder for results with --output, not with --set output_dir")
+        takers = [step for step in steps if name in step.parameters]
+        if not takers:
+            known = {known for step in steps for known in step.parameters}
+            raise ValueError(f"No notebook of this study has a parameter {name!r}. {suggestion(name, known)}")
+        for step in takers:
+            try:
+                step.values[name] = step.parameters[name].read(text)
+            except ValueError as error:
+                raise ValueError(f"--set, for {step.name}: {error}") from None
+    return steps
+
+
+def _parameter_files(folder: Path) -> list[Path]:
+    files = (path for path in folder.glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
+    return sorted(files)
+
+
+def _step(file: Path) -> Step:
+    if file.suffix.lower() not in (".yaml", ".yml"):
+        raise ValueError(f"{file} is not a .yaml parameter file. To study a table, use --set dataset={file}")
+    path = _find_notebook(file)
+    try:
+        notebook = nbformat.read(path, as_version=4)
+        parameters = declared(notebook)
+    except (ValueError, SyntaxError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path.name} or its parameters cell cannot be read: {error}") from None
+    values = {}
+    try:
+        for name, node in read_file(file).items():
+            if name not in parameters:
+                raise ValueError(f"{path.stem} has no parameter {name!r}. {suggestion(name, parameters)}")
+            values[name] = parameters[name].read(node)
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from None
+    values.pop("output_dir", None)  # a file may name one for plain papermill
+    return Step(path, notebook, parameters, values)
+
+
+def _find_notebook(file: Path) -> Path:
+    """Prefer the `notebooks` folder beside the study's `params`, then the working folder's, then ours."""
+    folders = [parent / "notebooks" for parent in (*file.resolve().parents[:3], Path())]
+    known = {
+        path.stem: path
+        for folder in (bundled("notebooks"), *folders[::-1])
+        for path in folder.glob("*.ipynb")
+    }
+    if file.stem not in known:
+        raise FileNotFoundError(
+            f"{file}: a parameter file takes the name of its notebook, and there is no notebook "
+            f"{file.stem!r}. {suggestion(file.stem, known)}"
+        )
+    return known[file.stem]

@@ -1,0 +1,1 @@
+"""Trials, their store and their workers."""

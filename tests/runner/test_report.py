@@ -1,0 +1,153 @@
+"""`clausewise run`, on small notebooks in real kernels."""
+
+import errno
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from clausewise.cli import main
+
+WRITE = "from pathlib import Path\n_ = Path(output_dir, table).write_text(f'{table} {n}')"
+PARAMETERS = "table: str = 'a.csv'\nn: int = 1  # how <many>"
+SWEEP = """
+import os, time
+from clausewise.trials.running import Outcome, Trial, run_trials
+
+def square(n):
+    open(f"ran-{n}-{os.getpid()}", "w").close()
+    print("noise")
+    while n == 2 and os.path.exists("hold"):
+        time.sleep(0.05)
+    return Outcome({"square": n * n})
+
+outcomes = run_trials([Trial(square, {"n": n}) for n in range(3)], n_jobs=1)
+print([outcome.scores["square"] for outcome in outcomes])
+"""
+
+
+def contents(folder="outputs/mine"):
+    return {path.name: path.read_text(encoding="utf-8") for path in Path(folder).iterdir()}
+
+
+def test_a_report_has_offline_pages_without_code_paths_or_noise(write_study, tmp_path, capsys):
+    Path("reviews.csv").write_text("<script>alert(1)</script> for $5 and $6")
+    show = "import warnings\nwarnings.warn('look out')\nprint(open(dataset).read(), other, output_dir)"
+    write_study("a", f"{PARAMETERS}\ndataset: str = ''\nother: str = ''", WRITE, show)
+    elsewhere = tmp_path.parent / "private" / "vectors.txt"
+    assert main(["run", "--set", "dataset=reviews.csv", f"other={elsewhere}", "--set", "n=7", "mine"]) == 0
+
+    files = contents()
+    assert set(files) == {"index.html", "a.html", "a.ipynb", "a.csv"}
+    assert files["a.csv"] == "a.csv 7"
+    for text in ('href="a.html"', 'href="a.csv"', "Title of a", "What a is for.", "reviews.csv"):
+        assert text in files["index.html"]
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; for $5 and $6 vectors.txt" in files["a.html"]
+    assert "how &lt;many&gt;" in files["a.html"]
+    for text in ("<script", "://", "write_text", "look out"):
+        assert text not in files["a.html"] + files["index.html"]
+    for text in (str(tmp_path.parent), "/tmp", sys.prefix):
+        assert text not in "".join(files.values())
+    assert "look out" in capsys.readouterr().err
+    nbformat.validate(nbformat.reads(files["a.ipynb"], 4))
+
+
+def test_notebooks_are_skipped_with_their_reasons(write_study, capsys):
+    write_study("a", "", "from clausewise.runner.notebook import skip\nskip('It has <5> classes.')", "1 / 0")
+    write_study(
+        "b", "", "from clausewise._utils.extras import Unavailable\nraise Unavailable('It needs an extra.')"
+    )
+    assert main(["run", "mine"]) == 0
+    assert "a: skipped. It has <5> classes." in capsys.readouterr().out
+    files = contents()
+    assert "It has &lt;5&gt; classes." in files["index.html"]
+    assert "It needs an extra." in files["index.html"]
+    assert "Traceback" not in files["a.html"] + files["b.html"]
+
+
+def test_a_notebook_that_ends_without_a_reason_is_not_called_skipped(write_study, capsys):
+    write_study("a", "", "from clausewise.runner.notebook import skip\nprint('So far'); skip()", "1 / 0")
+    assert main(["run", "mine"]) == 0
+    assert "a: done" in capsys.readouterr().out
+    assert "So far" in contents()["a.html"]
+    assert "Skipped" not in contents()["a.html"] + contents()["index.html"]
+
+
+def test_earlier_results_outlast_failures_and_other_notebooks_stay_listed(write_study, capsys, monkeypatch):
+    faults = "import os\nif n == 2: raise ValueError('n is too large')\nif n == 3: os._exit(1)"
+    write_study("a", PARAMETERS, WRITE, faults)
+    write_study("b", PARAMETERS, WRITE, values="table: b.csv")
+    assert main(["run", "mine"]) == 0
+    before = contents()
+
+    def fails_with(message, *settings):
+        assert main(["run", "mine", "--set", *settings]) == 1
+        error = capsys.readouterr().err
+        assert message in error
+        assert len(error.splitlines()) <= 2
+        assert {name: text for name, text in contents().items() if name != "a.failed.ipynb"} == before
+
+    def fill_disk(source, target, copy=shutil.copyfile):
+        if source.suffix == ".ipynb":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        copy(source, target)
+
+    fails_with("clausewise: a failed: n is too large", "n=2")
+    assert "n is too large" in contents()["a.failed.ipynb"]
+    fails_with("its kernel died", "n=3")
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "copyfile", fill_disk)
+        fails_with("No space left", "n=4")
+
+    assert main(["run", "params/mine/a.yaml", "--set", "table=new.csv"]) == 0
+    files = contents()
+    assert set(files) == set(before) - {"a.csv"} | {"new.csv"}
+    assert 'href="b.csv"' in files["index.html"]
+
+
+def test_results_replace_neither_notebooks_nor_inputs(write_study, capsys):
+    write_study("a", PARAMETERS, WRITE, values="table: a.csv")
+    Path("a.csv").write_text("precious")
+    assert main(["run", "mine", "--output", "notebooks"]) == 1
+    assert main(["run", "mine", "--output", "."]) == 1
+    assert capsys.readouterr().err.count("Choose another --output") == 2
+    assert Path("a.csv").read_text() == "precious"
+
+
+def test_a_fault_in_the_last_file_stops_the_run_before_it_starts(write_study, capsys):
+    write_study("a", "", "open('started', 'w')")
+    write_study("b", "epochs: int = 1", values="epoch: 2")
+    assert main(["run", "mine"]) == 1
+    assert "Did you mean 'epochs'?" in capsys.readouterr().err
+    assert not Path("started").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_keeps_finished_trials_and_the_run_resumes(write_study, empty_cache, monkeypatch, capsys):
+    write_study("a", "", SWEEP)
+    Path("hold").touch()
+    command = [Path(sys.executable).with_name("clausewise"), "run", "mine"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        try:
+            while not list(Path().glob("ran-2-*")):
+                assert run.poll() is None
+                time.sleep(0.05)
+            run.send_signal(signal.SIGINT)
+            assert run.wait(60) == 130
+        finally:
+            Path("hold").unlink()
+        assert (
+            run.stderr.read().splitlines()[-1].startswith("clausewise: stopped. Finished trials are stored")
+        )
+
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert main(["run", "mine"]) == 0
+    assert [len(list(Path().glob(f"ran-{n}-*"))) for n in range(3)] == [1, 1, 2]
+    assert "2 of 3 trials done" in capsys.readouterr().err
+    outputs = nbformat.read("outputs/mine/a.ipynb", 4).cells[-1].outputs
+    assert [output.text for output in outputs] == ["[0, 1, 4]\n"]
