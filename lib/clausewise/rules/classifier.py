@@ -129,9 +129,9 @@ class RuleClassifier(RuleModel):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, texts: Iterable[str], labels: Iterable[Any]) -> Self:
+    def fit(self, texts: Iterable[str], labels: Iterable[Any], *, on_epoch: Observer | None = None) -> Self:
         """Learn features and clauses afresh from texts with one label each."""
-        return self._fit(texts, labels, None)
+        return self._fit(texts, labels, on_epoch)
 
     def _fit(self, texts: Iterable[str], labels: Iterable[Any], observe: Observer | None) -> Self:
         """Fit, showing `observe` the machine's clauses after each epoch."""
@@ -156,6 +156,7 @@ class RuleClassifier(RuleModel):
                 temperature = fit_temperature(
                     twin.class_sums(words.transform(texts[row] for row in held)), codes[held]
                 )
+        self.machine_ = self._machine(len(classes)).get_params()
         self._adopt(classes, lexicon, clauses, float(temperature))
         return self
 

@@ -31,7 +31,7 @@ class RuleModel(ClassifierMixin, BaseEstimator):
     _neighbours_listed: int | None = 5
 
     def _adopt(self, classes: NDArray, lexicon: Lexicon, clauses: Clauses, temperature: float) -> None:
-        self.classes_, self._temperature = classes, temperature
+        self.classes_, self.temperature_ = classes, temperature
         self._fitted = Wording(clauses, lexicon, classes)
 
     @property
@@ -47,6 +47,15 @@ class RuleModel(ClassifierMixin, BaseEstimator):
     @property
     def _clauses(self) -> Clauses:
         return self._book.clauses
+
+    lexicon_, clauses_ = _lexicon, _clauses
+
+    def support(self, texts: Iterable[str]) -> NDArray[np.int64]:
+        """Count the texts to which each clause's rule applies, as `rules` words it."""
+        turned, counts = self._clauses.index.n_needs == 0, np.zeros(len(self._clauses), np.int64)
+        for _, fired in self._clauses.fired(self._lexicon.transform(as_texts(texts))):
+            counts += (fired ^ turned).sum(axis=0)
+        return counts
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
@@ -67,7 +76,7 @@ class RuleModel(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, texts: Iterable[str]) -> NDArray[np.float64]:
         """Give probabilities in the order of `classes_`: a softmax of the votes, scaled on held-out texts."""
-        return softmax(self.class_sums(texts) / self._temperature, axis=1)
+        return softmax(self.class_sums(texts) / self.temperature_, axis=1)
 
     def knows(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """Tell which texts have a word that the model knows. The others get the label of an empty text."""

@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
@@ -62,7 +63,7 @@ def save_model(model: RuleModel, path: str | os.PathLike[str]) -> None:
         "kind": "compact" if isinstance(model, CompactRules) else "machine",
         "parameters": parameters,
         "classes": model.classes_.tolist(),
-        "temperature": model._temperature,
+        "temperature": model.temperature_,
         "pairs": lexicon.pairs,
         "contrast": lexicon.contrast,
         "terms": lexicon.terms,
@@ -73,22 +74,23 @@ def save_model(model: RuleModel, path: str | os.PathLike[str]) -> None:
     members |= {name: arrays[name].astype(kind, copy=False).tobytes() for name, kind in _ARRAYS.items()}
     if problem := _too_large(len(members[_HEADER]), sum(map(len, members.values()))):
         raise ValueError(f"The model cannot be saved: {problem}. Use fewer clauses, features or neighbours.")
-    with replacing(path) as scratch, ZipFile(scratch, "w") as archive:
+    target = nullcontext(path) if hasattr(path, "write") else replacing(path)
+    with target as scratch, ZipFile(scratch, "w") as archive:
         for name, content in members.items():
             archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)  # undated: equal models, equal files
 
 
 def load_model(path: str | os.PathLike[str]) -> RuleModel:
     """Open a model that `save` wrote, in this version or any earlier one. Nothing in the file is executed."""
-    path = Path(path).expanduser()
-    with path.open("rb") as file:
+    with nullcontext(path) if hasattr(path, "read") else Path(path).expanduser().open("rb") as file:
+        name = Path(str(getattr(file, "name", "The file"))).name
         try:
             with ZipFile(file) as archive:
                 return _read(archive)
         except _Refused as reason:
-            raise ValueError(f"{path.name} cannot be opened: {reason}.") from None
+            raise ValueError(f"{name} cannot be opened: {reason}.") from None
         except (*_DAMAGE, OSError) as error:
-            raise ValueError(f"{path.name} is damaged, or is not a clausewise model ({error}).") from error
+            raise ValueError(f"{name} is damaged, or is not a clausewise model ({error}).") from error
 
 
 def _plain(value: Any) -> Any:
