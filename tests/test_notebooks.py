@@ -1,8 +1,10 @@
 """What must hold of every notebook and study in the repository. nbval checks the notebooks' outputs."""
 
 import ast
+import re
 
 import nbformat
+import papermill
 import pytest
 import yaml
 
@@ -65,12 +67,18 @@ def test_its_parameters_are_described_and_their_defaults_fit_their_types(noteboo
         assert ast.unparse(parameter.annotation) != "Any"
 
 
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_papermill_finds_every_parameter(path):
+    """It misses a line with `|` or quotes in its type, or with a second `=`."""
+    assert list(papermill.inspect_notebook(path)) == list(declared(nbformat.read(path, as_version=4)))
+
+
 def test_a_name_has_one_type_in_all_notebooks():
     """--set gives one value to every notebook of a study."""
     types = {}
     for path in NOTEBOOKS:
         for name, parameter in declared(nbformat.read(path, as_version=4)).items():
-            kind = ast.unparse(parameter.annotation).removesuffix(" | None")
+            kind = re.sub(r"^Optional\[(.*)]$", r"\1", ast.unparse(parameter.annotation))
             assert types.setdefault(name, kind) == kind, name
 
 

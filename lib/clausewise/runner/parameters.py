@@ -138,6 +138,8 @@ def _options(annotation: ast.expr) -> list[ast.expr]:
             return _options(left) + _options(right)
         case ast.Subscript(value=ast.Name("Optional")):
             return [*_options(annotation.slice), ast.Constant(None)]
+        case ast.Subscript(value=ast.Name("Union")):
+            return [option for argument in _arguments(annotation) for option in _options(argument)]
     return [annotation]
 
 
