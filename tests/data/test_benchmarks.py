@@ -17,6 +17,7 @@ pytestmark = pytest.mark.usefixtures("no_downloads")
         ("r52", 6532, 2568, 52),
         ("TREC", 5452, 500, 6),
         ("SST-2", 6920, 1821, 2),
+        ("banking77", 10003, 3080, 77),
     ],
 )
 def test_the_standard_splits(real_data, name, n_train, n_test, n_classes):

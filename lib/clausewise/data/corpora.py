@@ -70,7 +70,7 @@ def load_corpus(
     Parameters
     ----------
     source : str or path
-        One of sample, mr, r8, r52, trec and sst2, or a file with a header row.
+        One of sample, mr, r8, r52, trec, sst2 and banking77, or a file with a header row.
     test_file : str or path, optional
         A second file, for testing. Without it a fifth of `source` is held out, stratified by label.
     text_column, label_column : str, optional
