@@ -1,9 +1,28 @@
+import hashlib
+import json
+
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clausewise.features.tokens import MAX_CHARACTERS, as_texts, tokenize
+from clausewise.features.contrast import folded_tokens
+from clausewise.features.grammar import grammar
+from clausewise.features.tokens import MAX_CHARACTERS, as_texts, fold, token_spans, tokenize, tokenize_all
+
+EMOJI = [
+    *["☹️", "😀", "👍", "👍🏽", "👨\u200d👩\u200d👧", "🏳️\u200d🌈", "🇫🇷", "🇩🇪", "1️⃣", "#️⃣", "‼️", "🩷"],
+    "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+    *[":)", ":(", ";-)", ":'(", ":D", ":-P", ":/", "=)", "^_^", "-_-", "<3", "</3"],
+]
+PIECES = [*"andstI3 '’:;=<^_-/()~É好\u0301\u0307\u200d\u20e3\xad½", "n't", "'ll", "'re", *EMOJI]
+
+
+def texts_of(pieces):
+    return st.lists(st.sampled_from(pieces)).map("".join)
+
+
+TEXTS = texts_of(PIECES) | st.text()
 
 
 @pytest.mark.parametrize(
@@ -24,11 +43,102 @@ def test_negation_digits_and_letters_survive(text, tokens):
     assert tokenize(text) == tokens.split()
 
 
-@given(st.text("abn't’ É1-<~好"))
-def test_tokens_are_stable_and_free_of_the_marks_of_terms(text):
+@pytest.mark.parametrize("emoji", EMOJI)
+def test_an_emoji_or_emoticon_is_one_token(emoji):
+    (token,) = tokenize(emoji)
+    assert tokenize(f"the hotel{emoji}{emoji} was") == ["the", "hotel", token, token, "was"]
+    assert [other for other in EMOJI if tokenize(other) == [token]] == [emoji]
+    assert folded_tokens(f"hotel{emoji} but") == ["hotel", fold(emoji), "but"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("note:Do it; re:pay", "note do it re pay"),
+        ("http://a.b c:/users 10:30", "http a b c users 10 30"),
+        ("x<30 y=dx", "x 30 y dx"),
+        ("sad:(why :)))", "sad :( why :)"),
+        ("'sí' shouldn't've don'tcha", "sí should n't 've don tcha"),
+        ("5½", "5 1 2"),
+    ],
+)
+def test_punctuation_before_a_word_is_no_emoticon_or_clitic(text, tokens):
+    assert tokenize(text) == tokens.split()
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["iyi", "İyi", "IYI", "İyi".lower(), "I\u0307yi"],
+        ["kırmızı", "KIRMIZI"],
+        ["كتب", "كَتَبَ", "كـتـب", "ﻛﺘﺐ"],
+        ["שלום", "שָׁלוֹם"],
+        ["hotel", "ho\xadtel", "ho\u200btel", "ho\u200dtel", "ho\u2060tel", "ｈｏｔｅｌ", "𝐇𝐨𝐭𝐞𝐥"],
+        ["straße", "STRASSE"],
+        ["καλός", "ΚΑΛΌΣ"],
+        ["한국", "\u1112\u1161\u11ab\u1100\u116e\u11a8"],
+        ["ガ", "ｶﾞ", "カ\u3099"],
+        ["❤", "❤️"],
+    ],
+)
+def test_spellings_of_a_word_give_one_token(spellings):
+    for spelling in spellings:
+        assert tokenize(spelling) == folded_tokens(spelling) == [fold(spellings[0])]
+
+
+@given(TEXTS)
+def test_a_token_tokenises_to_itself_and_lacks_the_marks_of_terms(text):
     tokens = tokenize(text)
-    assert not set("".join(tokens)) & set(" <~")
+    assert not set("".join(tokens)) & set(' <~"\\%')
+    assert [tokenize(token) for token in tokens] == [[token] for token in tokens]
     assert tokenize(" ".join(tokens)) == tokens
+
+
+def test_every_mapped_character_tokenises_like_its_replacement():
+    mapping = grammar().character_map
+    assert tokenize(" ".join(mapping)) == tokenize(" ".join(tokenize(" ".join(mapping.values()))))
+
+
+@settings(max_examples=300)
+@given(texts_of([piece for piece in PIECES if piece.isascii()]) | st.text(st.characters(codec="ascii")))
+def test_the_fast_paths_change_nothing(text):
+    assert tokenize_all([text, text + "…", text + "…\U00010100"]) == [tokenize(text)] * 3
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@given(text=TEXTS)
+def test_spans_follow_the_tokens(version, text):
+    spans = token_spans(text, version)
+    assert [token for token, _, _ in spans] == tokenize(text, version)
+    assert all(0 <= start < end <= len(text) for _, start, end in spans)
+    assert [start for _, start, _ in spans] == sorted(start for _, start, _ in spans)
+
+
+@pytest.mark.parametrize(
+    ("version", "written"),
+    [(1, "ﬁne Cafe\u0301 DO N’T ho tel 3 كَتَبَ"), (2, "ﬁne Cafe\u0301 DO N’T ho\xadtel <3 كَتَبَ")],
+)
+def test_spans_cover_the_text_as_written(version, written):
+    text = "… ﬁne, Cafe\u0301! DON’T ho\xadtel <3 كَتَبَ."
+    assert [text[start:end] for _, start, end in token_spans(text, version)] == written.split()
+
+
+def test_version_1_keeps_its_tokens():
+    tokens = tokenize("İyi ho\xadtel ❤️ :) Straße don'tcha", version=1)
+    assert tokens == ["i\u0307yi", "ho", "tel", "\ufe0f", "straße", "do", "n", "tcha"]
+
+
+def test_version_2_is_frozen():
+    """Saved models depend on this definition. To change it, add a version."""
+    steps = grammar()
+    substitutions = [step[:2] for step in steps.spelling + steps.splitting]
+    definition = json.dumps([steps.character_map, substitutions, steps.token])
+    assert hashlib.sha256(definition.encode()).hexdigest()[:16] == "ba5e0e52a9da3820"
+
+
+def test_an_unknown_version_is_refused():
+    with pytest.raises(ValueError, match="Tokeniser 3 is unknown"):
+        tokenize("good", 3)
 
 
 @pytest.mark.parametrize(

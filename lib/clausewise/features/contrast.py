@@ -4,19 +4,29 @@ A sentence is A-but-B when the marker stands in it with a token on either side. 
 which belongs to neither part. No grammar is consulted, so "nothing but joy" counts and "But why?" does not.
 
 The tokens are those of Kim (2014), extended to every script: on text that `kim_clean` has prepared they are
-exactly the words between the spaces.
+exactly the words between the spaces. Emoji, emoticons, unspaced scripts and folding are as in `tokens.py`.
 """
 
-import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
+from clausewise.features.grammar import BOUNDED_EMOTICON, EMOTICON, FLAG_LETTERS, character_class
+from clausewise.features.tokens import fold
+
 _CLITIC = r"['’](?:s|ve|re|d|ll)|n['’]t"
-# These scripts put no space between words, so each character is a token, as is each emoji.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Emoji_Presentation}"
-_LETTER = rf"[[\w'’`]--[_{_UNSPACED}]]"
-_TOKEN = regex.compile(rf"{_LETTER}(?:(?!(?i:{_CLITIC})){_LETTER})*|[,!()?]|[{_UNSPACED}]\p{{M}}*", regex.V1)
+
+
+@cache
+def _token_pattern() -> regex.Pattern[str]:
+    """Return the pattern of a token. It reads the text as written, since the audit deletes tokens from it."""
+    alone = character_class("unspaced") + character_class("pictograph") + FLAG_LETTERS
+    keycap = r"[0-9#*]\ufe0f?\u20e3"
+    invisible = r"\p{Default_Ignorable_Code_Point}"
+    letter = rf"(?!{keycap})[[\w'’`]--[_{invisible}{alone}]]"
+    word = rf"{letter}(?:(?!(?i:{_CLITIC}))(?:{letter}|{invisible}))*"
+    emoticon = rf"{EMOTICON}|</3|(?i:{BOUNDED_EMOTICON}|<3)(?![[\w/]--[{alone}]])"
+    return regex.compile(rf"{word}|{emoticon}|[,!()?]|(?=[{alone}]|{keycap})\X", regex.V1)
 
 
 def kim_clean(text: str) -> str:
@@ -28,18 +38,12 @@ def kim_clean(text: str) -> str:
 
 def token_spans(text: str) -> list[tuple[int, int]]:
     """Return where each token starts and ends. Full stops, dashes and the like lie between tokens."""
-    return [match.span() for match in _TOKEN.finditer(text)]
-
-
-@lru_cache(maxsize=50_000)
-def fold(token: str) -> str:
-    """Return the form under which two spellings of a token count as one word."""
-    return unicodedata.normalize("NFC", token.lower().replace("’", "'"))
+    return [match.span() for match in _token_pattern().finditer(text)]
 
 
 def folded_tokens(text: str) -> list[str]:
     """Return the tokens of a text, each folded."""
-    return [fold(token) for token in _TOKEN.findall(text)]
+    return [fold(token) for token in _token_pattern().findall(text)]
 
 
 @lru_cache(maxsize=64)
