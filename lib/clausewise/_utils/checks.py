@@ -1,12 +1,13 @@
 """Checks of arguments, shared by the estimators."""
 
+from collections.abc import Collection, Iterable
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import column_or_1d
+
+_SETS = (list, tuple, set, frozenset, np.ndarray)
 
 
 def check_number(name: str, value: Any, low: float, high: float = np.inf, *, whole: bool = False) -> None:
@@ -26,26 +27,51 @@ def check_choice(name: str, value: Any, *choices: Any) -> None:
         raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
 
 
-def as_labels(labels: Any, n_texts: int) -> NDArray:
+def as_labels(labels: Any, n_texts: int | None = None) -> NDArray:
     """Return one label per text as an array, or say what is wrong with them."""
-    if labels is None or isinstance(labels, str):
+    if labels is None or isinstance(labels, str) or not isinstance(labels, Iterable):
         raise ValueError("Expected a list of labels, one per text.")
     cells = np.asarray(labels if hasattr(labels, "shape") else list(labels), dtype=object)
-    if cells.shape[1:] not in [(), (1,)] or any(isinstance(x, list | tuple | set) for x in cells.flat):
-        raise ValueError("Some texts have several labels. Give each exactly one, or fit one model per label.")
-    values = column_or_1d(cells).tolist()
-    if len(values) != n_texts:
+    values = cells.ravel().tolist()
+    kinds = set(map(type, values))
+    if cells.shape[1:] not in [(), (1,)] or any(issubclass(kind, _SETS) for kind in kinds):
+        raise ValueError("Some texts have several labels, and this needs exactly one for each text.")
+    if n_texts is not None and len(values) != n_texts:
         raise ValueError(f"There are {n_texts:,} texts but {len(values):,} labels.")
+    if kinds and all(issubclass(kind, str) for kind in kinds):
+        return np.array(values if kinds == {str} else list(map(str, values)), dtype=object)
     for row, value in enumerate(values):
         if not isinstance(value, str | Real | np.bool_) or value != value:
             raise ValueError(f"Label {row} is {value!r}: missing, or neither a word nor a number.")
-    kinds = {isinstance(value, str) for value in values}
-    if len(kinds) > 1:
+    if any(issubclass(kind, str) for kind in kinds):
         raise ValueError("The labels mix words and numbers. Use one kind, such as labels.astype(str).")
-    if kinds == {True}:
-        return np.array(values, dtype=object)
-    check_classification_targets(np.array(values))
-    return np.array(values)
+    numbers = np.array(values)
+    if numbers.dtype.kind == "f" and not (np.isfinite(numbers) & (numbers == np.round(numbers))).all():
+        raise ValueError("The labels are continuous numbers, not classes. Group them into classes first.")
+    return numbers
+
+
+def has_label_sets(labels: Any) -> bool:
+    """Tell whether labels come as a list for each text. A matrix does not: one column holds plain labels."""
+    if getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Collection):
+        return False
+    if all(isinstance(cell, list | tuple) and len(cell) == 1 for cell in labels):
+        return False  # a column vector, as `table[["label"]].values.tolist()` gives
+    return any(isinstance(cell, _SETS) for cell in labels)
+
+
+def as_label_sets(labels: Any, n_texts: int) -> tuple[NDArray, NDArray[np.intp]]:
+    """Read a list of labels for each text. Return all of them in a row, and how many each text has."""
+    sets = []
+    for row, cell in enumerate(labels):
+        if not isinstance(cell, _SETS):
+            raise ValueError(
+                f"Some texts have a list of labels, but text {row} has {cell!r}. Use [] for none."
+            )
+        sets.append(dict.fromkeys(as_labels(cell).tolist()))
+    if len(sets) != n_texts:
+        raise ValueError(f"There are {n_texts:,} texts but {len(sets):,} lists of labels.")
+    return as_labels([label for cell in sets for label in cell]), np.array(list(map(len, sets)), np.intp)
 
 
 def check_classes(classes: NDArray) -> None:
