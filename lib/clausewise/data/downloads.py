@@ -27,8 +27,8 @@ def _writable(path: Path) -> bool:
 
 
 def find(name: str) -> Path | None:
-    """Return the file of that name under `CLAUSEWISE_DATA` or the user's cache, if there is one."""
-    return next((folder / name for folder in _folders() if (folder / name).is_file()), None)
+    """Return the file or folder of that name under `CLAUSEWISE_DATA` or the user's cache, if there is one."""
+    return next((folder / name for folder in _folders() if (folder / name).exists()), None)
 
 
 def fetch(download: Download) -> Path:

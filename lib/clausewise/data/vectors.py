@@ -1,6 +1,7 @@
 """Word vectors by name or path. What is slow to parse or compute is cached."""
 
 import hashlib
+import importlib.util
 import json
 import os
 import zipfile
@@ -15,10 +16,12 @@ from clausewise._utils.extras import require
 from clausewise._utils.files import cache_dir, replacing
 from clausewise.data import RESOURCES
 from clausewise.data.downloads import Download, fetch, find
+from clausewise.data.spacy_vectors import find_vocab, read_spacy_vectors
 from clausewise.data.vector_files import keyed, read_vector_file
 
 BUNDLED = RESOURCES / "bundled.npz"
 _ENCODER_PREFIX = "hf:"
+_SPACY_PREFIX = "spacy:"
 _CACHE_VERSION = 1
 
 
@@ -66,8 +69,9 @@ def load_vectors(
     ----------
     source : str, path or KeyedVectors
         "bundled"; a download (glove.6B.50d, .100d, .200d or .300d, glove.42B.300d, glove.840B.300d,
-        word2vec-google-news-300); a GloVe or word2vec file; or "hf:" and the name or folder of a Hugging Face
-        encoder, from which vectors are distilled. KeyedVectors are returned as they are.
+        word2vec-google-news-300); a GloVe or word2vec file; "spacy:" and the name of an installed spaCy
+        model, or such a model's folder; or "hf:" and the name or folder of a Hugging Face encoder, from which
+        vectors are distilled. KeyedVectors are used as they are.
     words : iterable of str, optional
         The words to distil from an encoder, commonest first. By default, those of the bundled vectors.
 
@@ -87,20 +91,41 @@ def load_vectors(
     if source == "bundled":
         return _load(BUNDLED)
     path = _locate(source)
+    if path.is_dir():
+        vocab = find_vocab(path)
+        stamps: list[object] = [_stamp(file) for file in sorted(vocab.iterdir())]
+        return _cached(stamps, lambda: keyed(*read_spacy_vectors(vocab)))
     return _cached(_stamp(path), lambda: read_vector_file(path))
 
 
 def _locate(source: str | os.PathLike[str]) -> Path:
+    if isinstance(source, str) and source.startswith(_SPACY_PREFIX):
+        return _locate_spacy(source.removeprefix(_SPACY_PREFIX))
     for name, download in DOWNLOADS.items():
         if isinstance(source, str) and source.lower() == name.lower():
             return find(f"vectors/{name}.txt") or fetch(download)
     path = Path(source).expanduser()
-    if not path.is_file():
+    if found := path if path.exists() else find(f"vectors/{source}.txt"):
+        return found
+    raise FileNotFoundError(
+        f"{str(source)!r} is neither a file nor the name of vectors (bundled, {', '.join(DOWNLOADS)}). "
+        f"Put '{_ENCODER_PREFIX}' before the name of a Hugging Face encoder, and '{_SPACY_PREFIX}' before "
+        "that of a spaCy model."
+    )
+
+
+def _locate_spacy(name: str) -> Path:
+    # For a name without dots, find_spec imports nothing.
+    package = importlib.util.find_spec(name) if name.isidentifier() else None
+    if package and package.submodule_search_locations:
+        return Path(next(iter(package.submodule_search_locations)))
+    folder = find(f"vectors/{name}") or Path(name).expanduser()
+    if not name or not folder.is_dir():
         raise FileNotFoundError(
-            f"{str(source)!r} is neither a file nor the name of vectors (bundled, {', '.join(DOWNLOADS)}). "
-            f"For a Hugging Face encoder, put '{_ENCODER_PREFIX}' before its name."
+            f"The spaCy model {name!r} is not installed. Install it (python -m spacy download {name}), "
+            "or give the path of its folder."
         )
-    return path
+    return folder
 
 
 def _distilled(encoder: str, words: Iterable[str] | None) -> KeyedVectors:
