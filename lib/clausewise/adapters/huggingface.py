@@ -1,79 +1,73 @@
-"""A Hugging Face text classifier behind scikit-learn's interface."""
+"""A Hugging Face text classifier behind scikit-learn's interface. Needs the `neural` extra."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
-from transformers.utils import logging
 
-_TOKENS_PER_BATCH = 2048
+from clausewise.data import huggingface
+from clausewise.neural.training import best_device
 
 
 class HuggingFaceClassifier:
     """A sequence classifier and its tokenizer. Texts longer than the model allows are cut short."""
 
     def __init__(self, network: Any, tokenizer: Any = None) -> None:
-        if not type(network).__name__.endswith("ForSequenceClassification"):
-            raise ValueError(f"A {type(network).__name__} is not a text classifier.")
-        if tokenizer is None and not network.name_or_path:
-            raise ValueError("The model's tokenizer is unknown: pass a transformers pipeline that has both.")
-        self.network = network
-        self.tokenizer = (
-            AutoTokenizer.from_pretrained(network.name_or_path) if tokenizer is None else tokenizer
-        )
         config = network.config
+        self.name = config.name_or_path or type(network).__name__
+        if config.problem_type == "regression":
+            raise ValueError(
+                f"{self.name} is a regression model, and nothing says where its classes divide. "
+                "Pass a function that turns its outputs into labels or probabilities."
+            )
+        if tokenizer is None and not config.name_or_path:
+            raise ValueError("The model's tokenizer is unknown: pass a transformers pipeline that has both.")
+        if tokenizer is None:
+            tokenizer = huggingface.load_tokenizer(config.name_or_path, network)
+        huggingface.check_tokenizer(tokenizer, network, self.name)
+        self.network, self.tokenizer = network, tokenizer
+        self.limit = huggingface.token_limit(network, tokenizer)
         if config.num_labels > 1:  # a single output is the score of a class that the model does not name
             self.classes_ = [config.id2label[number] for number in range(config.num_labels)]
+        self.notes_ = []
+        if config.problem_type == "multi_label_classification" and config.num_labels > 1:
+            self.notes_ = ["The model can give a text several labels. Only the strongest was taken."]
 
     @classmethod
     def load(cls, source: str) -> "HuggingFaceClassifier":
-        """Load a model by name or from a folder, onto a GPU if there is one. None of its own code is run."""
-        verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        try:
-            network, loading = AutoModelForSequenceClassification.from_pretrained(
-                source, output_loading_info=True, use_safetensors=True, trust_remote_code=False
-            )
-            tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        except OSError as error:
-            raise FileNotFoundError(
-                f"{source!r} is neither a saved model nor a Hugging Face model that can be loaded: "
-                + str(error).splitlines()[0]
-            ) from error
-        finally:
-            logging.set_verbosity(verbosity)
-            if bars:
-                logging.enable_progress_bar()
-        if loading["missing_keys"]:
+        """Load a model by name or from a folder, onto a GPU if there is one."""
+        network, tokenizer = huggingface.load_classifier(source)
+        return cls(network.to(best_device()), tokenizer)
+
+    @classmethod
+    def of_pipeline(cls, pipeline: Any) -> "HuggingFaceClassifier":
+        """Take the model and the tokenizer of a text-classification pipeline."""
+        if pipeline.task not in (None, "", "text-classification", "sentiment-analysis"):
             raise ValueError(
-                "This model has no trained classification head, so its answers would be random. "
-                "Choose one that was fine-tuned for text classification."
+                f"A {pipeline.task} pipeline is not a text classifier as it stands. "
+                "Pass a function that calls it on a list of texts and returns their labels or scores."
             )
-        return cls(network.to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer)
+        return cls(pipeline.model, pipeline.tokenizer)
 
     @torch.inference_mode()
     def decision_function(self, texts: Sequence[str]) -> np.ndarray:
-        """Return (texts, classes) logits. Texts of one length share a batch, so nothing is padded."""
-        config, tokenizer = self.network.config, self.tokenizer
-        # RoBERTa spends two of its positions on an offset.
-        limit = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", 514) - 2)
-        encoded = tokenizer(list(texts), truncation=True, max_length=limit)["input_ids"]
-        encoded = [ids or [tokenizer.eos_token_id] for ids in encoded]  # GPT-2 makes nothing of an empty text
-        by_length = defaultdict(list)
-        for row, ids in enumerate(encoded):
-            by_length[len(ids)].append(row)
-        logits, was_training = np.empty((len(encoded), config.num_labels)), self.network.training
-        self.network.eval()
-        for length, rows in by_length.items():
-            # A decoder without a padding token refuses to take several texts at once.
-            size = 1 if config.pad_token_id is None else max(1, _TOKENS_PER_BATCH // length)
-            for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
-                inputs = torch.tensor([encoded[row] for row in batch], device=self.network.device)
-                output = self.network(input_ids=inputs, attention_mask=torch.ones_like(inputs))
-                logits[batch] = output.logits.float().cpu().numpy()
-        self.network.train(was_training)
+        """Return (texts, classes) logits."""
+        network, config = self.network, self.network.config
+        encoded = huggingface.token_ids(self.tokenizer, texts, self.limit)
+        # A decoder without a padding token refuses to take several texts at once.
+        alone = {"n_tokens": 1} if getattr(config.get_text_config(), "pad_token_id", None) is None else {}
+        logits, was_training = np.empty((len(encoded), config.num_labels)), network.training
+        network.eval()
+        try:
+            for rows, inputs in huggingface.unpadded_batches(encoded, network.device, **alone):
+                output = getattr(network(**inputs, return_dict=True), "logits", None)
+                if output is None or output.shape != (len(rows), config.num_labels):
+                    raise ValueError(
+                        f"A {type(network).__name__} is not a text classifier. "
+                        "Choose a model that was fine-tuned for text classification."
+                    )
+                logits[rows] = output.float().cpu().numpy()
+        finally:
+            network.train(was_training)
         return logits

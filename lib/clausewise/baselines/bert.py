@@ -13,7 +13,7 @@ _UNITS_PER_CLASS = 10
 
 
 class FirstToken(Network):
-    """A linear layer on the vector of [CLS]."""
+    """A linear layer on the vector of [CLS], or of a decoder's last token."""
 
     def __init__(self, encoder: TransformerEncoder, n_classes: int) -> None:
         super().__init__()
@@ -21,7 +21,7 @@ class FirstToken(Network):
         self.output = nn.Sequential(nn.Dropout(0.1), nn.Linear(encoder.size, n_classes))
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        return self.output(self.encoder(inputs, lengths)[:, 0])
+        return self.output(self.encoder.summary(inputs, lengths))
 
 
 class LabelGuided(Network):

@@ -4,28 +4,21 @@ import numpy as np
 import torch
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
-from transformers import AutoModel, AutoTokenizer
+
+from clausewise.data.huggingface import load_encoder, token_ids, token_limit, unpadded_batches
 
 DIMENSIONS = 128
-_BATCH = 256
+_MAX_TOKENS = 32
 
 
 def _encode(encoder: str, words: list[str]) -> np.ndarray:
     """Encode each word as a text of its own, and average the last layer over its tokens."""
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
-        model = AutoModel.from_pretrained(encoder, trust_remote_code=False, use_safetensors=True).eval()
-    except (OSError, ValueError) as error:
-        raise FileNotFoundError(f"Could not load the Hugging Face encoder {encoder!r}: {error}") from error
-    tokens = tokenizer(words, truncation=True, max_length=32)["input_ids"]
-    lengths = np.array([len(ids) for ids in tokens])
-    matrix = np.zeros((len(words), model.config.hidden_size), dtype=np.float32)
+    network, tokenizer = load_encoder(encoder)
+    tokens = token_ids(tokenizer, words, min(_MAX_TOKENS, token_limit(network, tokenizer)))
+    matrix = np.zeros((len(words), network.config.get_text_config().hidden_size), dtype=np.float32)
     with torch.inference_mode():
-        for length in np.unique(lengths[lengths > 0]):  # words of equal length need no padding
-            rows = np.flatnonzero(lengths == length)
-            for batch in np.split(rows, range(_BATCH, len(rows), _BATCH)):
-                states = model(input_ids=torch.tensor([tokens[row] for row in batch])).last_hidden_state
-                matrix[batch] = states.mean(dim=1).float().numpy()
+        for rows, inputs in unpadded_batches(tokens, network.device):
+            matrix[rows] = network(**inputs).last_hidden_state.mean(dim=1).numpy()
     return matrix
 
 

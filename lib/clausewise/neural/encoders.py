@@ -1,7 +1,6 @@
 """Encoders, which give each token a vector: a table of words, or a Hugging Face transformer."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import torch
 from gensim.models import KeyedVectors
@@ -63,25 +62,34 @@ class TransformerEncoder(Encoder):
     """The last layer of a BERT-like model, for every word piece. Each instance has weights of its own."""
 
     def __init__(self, pretrained: Pretrained, max_tokens: int = 512) -> None:
-        from transformers import AutoModel, AutoTokenizer
+        from clausewise.data.huggingface import load_encoder, token_limit  # transformers is slow to import
 
         super().__init__()
         try:
-            with pretrained.location() as location, _quiet():
-                self.tokenizer = AutoTokenizer.from_pretrained(location, trust_remote_code=False)
-                self.model = AutoModel.from_pretrained(location, dtype=torch.float32, trust_remote_code=False)
-        except OSError as error:
+            with pretrained.location() as location:
+                self.model, self.tokenizer = load_encoder(location)
+        except FileNotFoundError as error:
             raise Unavailable(
                 f"the encoder {pretrained.name!r} could not be loaded: give the name of a Hugging Face model "
-                f"that can be downloaded, or a folder that holds one ({str(error).splitlines()[0]})"
+                "that can be downloaded, or a folder that holds one"
             ) from error
-        self.size = self.model.config.hidden_size
-        positions = getattr(self.model.config, "max_position_embeddings", max_tokens)
-        self.max_tokens = min(max_tokens, positions, self.tokenizer.model_max_length)
+        self.size = self.model.config.get_text_config().hidden_size
+        self.max_tokens = min(max_tokens, token_limit(self.model, self.tokenizer))
+        with torch.no_grad():
+            first = self.model(torch.tensor([[1, 2], [1, 3]])).last_hidden_state[:, 0]
+        # In a decoder such as GPT-2, a token's vector does not depend on the tokens after it.
+        self.causal = torch.allclose(first[0], first[1], rtol=0, atol=1e-6)
 
     def prepare(self, texts: Sequence[str]) -> list[Tensor]:
-        pieces = self.tokenizer(list(texts), truncation=True, max_length=self.max_tokens)["input_ids"]
+        from clausewise.data.huggingface import token_ids
+
+        pieces = token_ids(self.tokenizer, texts, self.max_tokens)
         return [torch.tensor(text, dtype=torch.long) for text in pieces]
+
+    def summary(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """Return the vector of a token that sees the whole text: [CLS], or a decoder's last token."""
+        vectors = self(inputs, lengths)
+        return vectors[torch.arange(len(vectors)), lengths - 1] if self.causal else vectors[:, 0]
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         return self.model(inputs, attention_mask=token_mask(inputs, lengths)).last_hidden_state
@@ -90,19 +98,3 @@ class TransformerEncoder(Encoder):
         """Return the embeddings and then the output of each layer."""
         mask = token_mask(inputs, lengths)
         return self.model(inputs, attention_mask=mask, output_hidden_states=True).hidden_states
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hold back the progress bar, and the table of pretraining heads that an encoder does not use."""
-    from transformers.utils import logging
-
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()

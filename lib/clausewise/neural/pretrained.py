@@ -11,7 +11,11 @@ from gensim.models import KeyedVectors
 
 from clausewise.features.contrast import folded_tokens
 
-_SUFFIXES = {"elmo": {".json", ".hdf5"}, "transformer": {".json", ".txt", ".model", ".safetensors"}}
+_SUFFIXES = {
+    "elmo": {".json", ".hdf5"},
+    # Settings, weights, and every kind of file that transformers' tokenizers name in `vocab_files_names`.
+    "transformer": {".json", ".safetensors", ".txt", ".model", ".codes", ".spm", ".tokenizer"},
+}
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,12 @@ class Pretrained:
         if not self.files:
             yield self.name
             return
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as parent:
+            folder = Path(parent, self.name)  # so that errors give the name that the user knows
+            folder.mkdir(exist_ok=True)
             for name, content in self.files.items():
-                Path(folder, name).write_bytes(content)
-            yield folder
+                (folder / name).write_bytes(content)
+            yield str(folder)
 
 
 def find_pretrained(kind: Literal["elmo", "transformer"], source: str | Path) -> Pretrained:
