@@ -148,6 +148,6 @@ def test_ctrl_c_keeps_finished_trials_and_the_run_resumes(write_study, empty_cac
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert main(["run", "mine"]) == 0
     assert [len(list(Path().glob(f"ran-{n}-*"))) for n in range(3)] == [1, 1, 2]
-    assert "2 of 3 trials done" in capsys.readouterr().err
+    assert "| 2/3, " in capsys.readouterr().err
     outputs = nbformat.read("outputs/mine/a.ipynb", 4).cells[-1].outputs
     assert [output.text for output in outputs] == ["[0, 1, 4]\n"]

@@ -9,7 +9,6 @@ from joblib import cpu_count
 
 from clausewise._utils.extras import Unavailable
 from clausewise.trials import store
-from clausewise.trials.progress import Progress
 from clausewise.trials.running import Outcome, Trial, run_trials
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
@@ -23,6 +22,8 @@ def square():
         print("noise")
         if n == "missing":
             raise Unavailable("Install the extra")
+        if n == "exit":
+            raise SystemExit(2)
         if n == "fatal":
             os._exit(1)
         return Outcome({"square": np.int64(n * n), "ran": time.time_ns(), "pid": os.getpid()})
@@ -97,10 +98,6 @@ def test_the_cores_are_not_oversubscribed(monkeypatch):
     assert sum(used.values()) <= 2
 
 
-def test_time_left_rests_on_the_trials_that_ran(monkeypatch):
-    monkeypatch.setattr(time, "monotonic", lambda: 0)
-    progress = Progress(stored=90, pending=10)
-    assert str(progress) == "90 of 100 trials done"
-    monkeypatch.setattr(time, "monotonic", lambda: 60)
-    progress.advance()
-    assert str(progress) == "91 of 100 trials done, about 9 min left"
+def test_a_trial_that_exits_fails_alone(square):
+    outcomes = run(square, 2, "exit", 3)
+    assert [outcome.error for outcome in outcomes] == [None, "SystemExit: 2", None]

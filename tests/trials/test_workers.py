@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -90,6 +91,15 @@ def test_results_equal_the_local_ones(cluster, tmp_path, monkeypatch):
         assert remote.scores["pid"] != local.scores["pid"]
         np.testing.assert_array_equal(remote.arrays["votes"], local.arrays["votes"])
     assert len({outcome.arrays["votes"].tobytes() for outcome in outcomes["remote"]}) > 1
+
+
+def test_a_module_that_the_workers_lack_fails_only_its_trial(cluster, tmp_path, monkeypatch, empty_cache):
+    (tmp_path / "only_here.py").write_text("def fit():\n    pass")
+    monkeypatch.syspath_prepend(tmp_path)
+    trials = [Trial(import_module("only_here").fit, {}), Trial(Outcome, {"scores": {"n": 1}})]
+    failed, done = run_trials(trials, scheduler=cluster)
+    assert "No module named 'only_here'. Install" in failed.error
+    assert done.scores == {"n": 1}
 
 
 def test_a_killed_notebook_loses_only_the_trial_under_way(cluster, tmp_path, empty_cache):

@@ -27,7 +27,7 @@ def bootstrap_interval(values: ArrayLike, random_state: int = 0) -> tuple[float,
     rows = np.asarray(values, dtype=float).ravel()
     if rows.size < 2:
         return mean_interval(rows)
-    # Drawing how often each distinct value recurs is the same resampling, at a cost that ignores the rows.
+    # Multinomial counts of the distinct values are equivalent to resampling rows, and take less memory.
     distinct, counts = np.unique(rows, return_counts=True)
     rng, shares = np.random.default_rng(random_state), counts / rows.size
     means = [rng.multinomial(rows.size, shares) @ distinct / rows.size for _ in range(_RESAMPLES)]

@@ -19,9 +19,9 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
+from clausewise._utils.progress import MARK, TerminalLine
 from clausewise.runner import SKIPPED
 from clausewise.runner.plans import Step
-from clausewise.trials.progress import MARK, TerminalLine
 
 # These carry a message that was written for the user, so their type adds nothing.
 _PLAIN_ERRORS = {"ValueError", "FileNotFoundError", "ConnectionError"}
@@ -96,7 +96,7 @@ class _Client(NotebookClient):
     ) -> NotebookNode | None:
         content = msg["content"]
         if MARK in content.get("metadata", ()):
-            self.line.show(content["data"].get("text/plain", ""))
+            self.line.write(content["data"].get("text/plain", ""))
         elif content.get("name") == "stderr":
             print(content["text"], end="", file=sys.stderr, flush=True)
         else:
@@ -128,7 +128,7 @@ def _run(notebook: NotebookNode) -> None:
         try:
             client.execute(cleanup_kc=True, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         finally:
-            client.line.show("")
+            client.line.write("")
             if client.interrupted:
                 raise KeyboardInterrupt
 

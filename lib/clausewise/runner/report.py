@@ -8,13 +8,13 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from tqdm import tqdm
 
 from clausewise._utils.files import replacing
 from clausewise.runner import SKIPPED
 from clausewise.runner.execution import NotebookError, execute, shown_values
 from clausewise.runner.pages import index_page, notebook_page
 from clausewise.runner.plans import Step
-from clausewise.trials.progress import duration
 
 
 def write_report(steps: list[Step], folder: Path) -> Path:
@@ -39,7 +39,11 @@ def write_report(steps: list[Step], folder: Path) -> Path:
         with replacing(folder / "index.html") as scratch:
             scratch.write_text(index_page(folder.resolve().name, _executed(folder)), encoding="utf-8")
         reason = notebook.metadata.get(SKIPPED)
-        ending = f"done in {duration(time.monotonic() - began)}" if reason is None else f"skipped. {reason}"
+        ending = (
+            f"done in {tqdm.format_interval(time.monotonic() - began)}"
+            if reason is None
+            else f"skipped. {reason}"
+        )
         print(f"{step.name}: {ending}", flush=True)
     return folder / "index.html"
 

@@ -18,7 +18,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-# Estimators' attributes that do not bear on what they learn. The last is a vectorizer's memory address.
+from clausewise.trials.source import source_digest
+
+# Estimators' attributes that do not affect what they learn. The last is a vectorizer's memory address.
 _INCIDENTAL = {"n_jobs", "verbose", "_stop_words_id"}
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
@@ -53,7 +55,7 @@ class Hasher:
 
 
 def _parts(value: Any) -> Iterable[Any]:
-    """Take a value apart into its kind and the simpler values that make it what it is."""
+    """Return a value's kind and the simpler values that define it."""
     if isinstance(value, bytes | bytearray):
         return "bytes", memoryview(value)
     if isinstance(value, list | tuple | range):
@@ -80,7 +82,9 @@ def _parts(value: Any) -> Iterable[Any]:
     if isinstance(value, Path):
         return "path", value.read_bytes() if value.is_file() else str(value)
     if isinstance(value, ModuleType):
-        return "module", value.__name__
+        if _is_installed(value.__name__):
+            return "module", value.__name__, source_digest(value.__name__)
+        return "module", value.__name__, Path(getattr(value, "__file__", ""))
     if isinstance(value, type | FunctionType | CodeType | staticmethod | classmethod | property):
         return _code_parts(value)
     return _object_parts(value)
@@ -98,20 +102,21 @@ def _object_parts(value: Any) -> Iterable[Any]:
     reduce = copyreg.dispatch_table.get(type(value))
     recipe = reduce(value) if reduce else value.__reduce_ex__(4)
     if isinstance(recipe, str):  # a compiled function or another named constant
-        return "constant", getattr(value, "__module__", None), recipe
+        module = getattr(value, "__module__", None)
+        return "constant", module, recipe, source_digest(module)
     return "object", *(list(part) if isinstance(part, Iterator) else part for part in recipe)
 
 
 def _code_parts(value: Any) -> Iterable[Any]:
-    """Know a library's code by name, and the user's own by what it does and the globals that it reads."""
+    """Identify a library's code by name, ours by its source, and the user's by its bytecode and globals."""
     if isinstance(value, staticmethod | classmethod):
         return type(value).__name__, value.__func__
     if isinstance(value, property):
         return "property", value.fget
     if isinstance(value, CodeType):
         return "code", value.co_code, value.co_consts, value.co_names, value.co_varnames
-    if _is_installed(value):
-        return "installed", value.__module__, value.__qualname__
+    if _is_installed(value.__module__) and "<" not in value.__qualname__:  # not a lambda or a closure
+        return "installed", value.__module__, value.__qualname__, source_digest(value.__module__)
     if isinstance(value, type):
         members = {
             name: member
@@ -119,14 +124,15 @@ def _code_parts(value: Any) -> Iterable[Any]:
             if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
         }
         return "class", value.__name__, value.__bases__, members
-    used = {name: value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__}
+    names = _names(value.__code__)
+    used = {name: source_digest(name) for name in names if name.startswith("clausewise")}  # imported inside
+    used |= {name: value.__globals__[name] for name in names if name in value.__globals__}
     closed = [cell.cell_contents for cell in value.__closure__ or ()]
     return "function", value.__code__, value.__defaults__, value.__kwdefaults__, closed, used
 
 
-def _is_installed(definition: type | FunctionType) -> bool:
-    module = definition.__module__ or "__main__"
-    if module == "__main__" or "<" in definition.__qualname__:  # a lambda or a closure has no name of its own
+def _is_installed(module: str | None) -> bool:
+    if module is None or module == "__main__":
         return False
     file = getattr(sys.modules.get(module), "__file__", None)
     return module.split(".")[0] == "clausewise" or file is None or file.startswith(_LIBRARIES)

@@ -9,9 +9,9 @@ from typing import Any
 
 from joblib import cpu_count, effective_n_jobs
 
+from clausewise._utils.progress import progress
 from clausewise.trials import store, workers
 from clausewise.trials.hashing import Hasher
-from clausewise.trials.progress import Progress
 from clausewise.trials.store import Outcome
 
 __all__ = ["Outcome", "Trial", "run_trials"]
@@ -28,7 +28,7 @@ class Trial:
     settings : dict
         All that the result depends on, data and seed included.
     version : int
-        Raise it when an installed function changes its results. Edits to your own code are noticed.
+        Raise it when another library changes its results. Edits to your code and to ours are detected.
     tags : dict
         Labels for tables. They do not affect the trial.
     """
@@ -63,14 +63,17 @@ def run_trials(
     first: dict[str | int, int] = {}  # equal trials run once, under the number of the first
     numbers = [first.setdefault(key or number, number) for number, key in enumerate(keys)]
     outcomes = {n: found for n in first.values() if (key := keys[n]) and (found := store.fetch(key))}
-    calls = {n: (trials[n].function, trials[n].settings) for n in first.values() if n not in outcomes}
+    calls = {
+        n: workers.Call(trials[n].function, trials[n].settings) for n in first.values() if n not in outcomes
+    }
     if calls:
         cores = min(effective_n_jobs(n_jobs or -1), cpu_count())
         results = workers.on_cluster(calls, scheduler) if scheduler else workers.on_cores(calls, cores)
-        with Progress(len(outcomes), len(calls)) as progress, closing(results):
+        bar = progress(description="trials", initial=len(outcomes), total=len(first), smoothing=0)
+        with bar, closing(results):
             for number, result in results:
-                outcomes[number] = _settle(keys[number], result)
-                progress.advance()
+                outcomes[number] = _store(keys[number], result)
+                bar.update()
     return [outcomes[number] for number in numbers]
 
 
@@ -82,7 +85,7 @@ def _key(trial: Trial, hasher: Hasher) -> str | None:
         return None
 
 
-def _settle(key: str | None, result: workers.Result) -> Outcome:
+def _store(key: str | None, result: workers.Result) -> Outcome:
     if isinstance(result, Outcome):
         return result
     if key:

@@ -14,14 +14,41 @@ import cloudpickle
 from joblib import Parallel, delayed
 
 from clausewise._utils.extras import Unavailable, require
+from clausewise.trials.source import source_digest
 from clausewise.trials.store import Outcome, pack
 
-Call = tuple[Callable[..., Outcome], dict[str, Any]]
 Result = bytes | Outcome  # a packed outcome, or one that holds an error
 Results = Generator[tuple[int, Result], None, None]
 
 _DIED = "The process that ran this trial died, perhaps for lack of memory"
+_OTHER_SOURCE = (
+    "A worker has another version of clausewise than this notebook. Restart the kernel if you changed the "
+    "library, and install the same version on every machine of a cluster"
+)
 _ONE_AT_A_TIME = threading.Lock()
+
+
+class Call:
+    """A function, its arguments, and the digest of its source in the process that will store the result."""
+
+    def __init__(self, function: Callable[..., Outcome], settings: dict[str, Any]) -> None:
+        self._function, self._settings = function, settings
+        self._module = getattr(function, "__module__", None)
+        self._digest = source_digest(self._module)
+
+    def run(self) -> Result:
+        """Return the packed outcome, or one that holds the error."""
+        if source_digest(self._module) != self._digest:
+            return Outcome(error=_OTHER_SOURCE)
+        try:
+            outcome = self._function(**self._settings)
+            if not isinstance(outcome, Outcome):
+                raise TypeError(f"A trial must return an Outcome, not a {type(outcome).__name__}")
+            return outcome if outcome.error else pack(outcome)
+        except Unavailable as error:
+            return Outcome(error=str(error), unavailable=True)
+        except (Exception, SystemExit) as error:
+            return Outcome(error=f"{type(error).__name__}: {error}")
 
 
 def on_cores(calls: dict[int, Call], n_jobs: int) -> Results:
@@ -53,15 +80,15 @@ def on_cluster(calls: dict[int, Call], scheduler: str) -> Results:
         ) from error
     with client:
         try:
-            yield from _through(client, calls)
+            yield from _submit(client, calls)
         except (CancelledError, OSError) as error:
             raise ConnectionError("The Dask scheduler was lost. Finished trials are stored") from error
 
 
-def _through(client: Any, calls: dict[int, Call]) -> Results:
+def _submit(client: Any, calls: dict[int, Call]) -> Results:
     """Send each task with its own data, as scattered data would be lost with its worker.
 
-    Sending only enough tasks to keep the workers busy bounds what the scheduler holds.
+    Sending only enough tasks to keep the workers busy bounds the scheduler's memory.
     """
     from distributed import KilledWorker, as_completed
 
@@ -85,9 +112,13 @@ def _through(client: Any, calls: dict[int, Call]) -> Results:
         yield sent.pop(future), result
 
 
-def _on_worker(call: bytes) -> Result:
+def _on_worker(pickled: bytes) -> Result:
+    try:
+        call = pickle.loads(pickled)
+    except (ImportError, AttributeError) as error:
+        return Outcome(error=f"A worker cannot load this trial: {error}. Install the same code on each")
     with _ONE_AT_A_TIME:  # torch seeds the whole process, so trials in parallel threads would not repeat
-        return _attempt(pickle.loads(call))
+        return call.run()
 
 
 def _in_processes(calls: dict[int, Call], n_jobs: int) -> Results:
@@ -99,17 +130,4 @@ def _in_processes(calls: dict[int, Call], n_jobs: int) -> Results:
 def _quietly(number: int, call: Call) -> tuple[int, Result]:
     """Drop what a trial prints: a stored trial prints nothing, and a report must read the same either way."""
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        return number, _attempt(call)
-
-
-def _attempt(call: Call) -> Result:
-    function, settings = call
-    try:
-        outcome = function(**settings)
-        if not isinstance(outcome, Outcome):
-            raise TypeError(f"A trial must return an Outcome, not a {type(outcome).__name__}")
-        return outcome if outcome.error else pack(outcome)
-    except Unavailable as error:
-        return Outcome(error=str(error), unavailable=True)
-    except Exception as error:
-        return Outcome(error=f"{type(error).__name__}: {error}")
+        return number, call.run()
