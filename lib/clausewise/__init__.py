@@ -1,40 +1,43 @@
 """Text classifiers that people can read and check."""
 
-import gc
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from clausewise.adapters.loading import load_model
     from clausewise.auditing.audit import audit
     from clausewise.data.corpora import load_corpus
     from clausewise.data.vectors import load_vectors
+    from clausewise.rulebook.estimator import RuleBook
     from clausewise.rules.classifier import RuleClassifier
-    from clausewise.rules.model_file import load_model
     from clausewise.tsetlin.estimator import TsetlinClassifier
 
-__all__ = ["RuleClassifier", "TsetlinClassifier", "audit", "load_corpus", "load_model", "load_vectors"]
+__all__ = [
+    "RuleBook",
+    "RuleClassifier",
+    "TsetlinClassifier",
+    "audit",
+    "load_corpus",
+    "load_model",
+    "load_vectors",
+]
 
-# Imported on first use, so that predicting from a saved model does not wait for gensim or lime.
-_HOMES = {
+# Each name is imported on first use, so that predicting from a saved model does not wait for the rest.
+_MODULES = {
+    "RuleBook": "rulebook.estimator",
     "RuleClassifier": "rules.classifier",
     "TsetlinClassifier": "tsetlin.estimator",
     "audit": "auditing.audit",
     "load_corpus": "data.corpora",
-    "load_model": "rules.model_file",
+    "load_model": "adapters.loading",
     "load_vectors": "data.vectors",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'clausewise' has no attribute {name!r}")
-    collecting = gc.isenabled()
-    gc.disable()  # importing scikit-learn and numba makes little garbage, and looking for it takes long
-    try:
-        return getattr(import_module(f"clausewise.{_HOMES[name]}"), name)
-    finally:
-        if collecting:
-            gc.enable()
+    return getattr(import_module(f"clausewise.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
