@@ -1,0 +1,40 @@
+"""What the exports share: their templates, and the character map in a compact form."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from clausewise.features.grammar import grammar
+from clausewise.rulebook.book import Book
+
+
+def render(template: str, book: Book, filters: dict[str, Callable[..., str]], **values: Any) -> str:
+    """Fill a file of `templates/`. Users' text must pass through a filter that quotes it for the target."""
+    environment = Environment(
+        trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+    )
+    environment.filters |= filters
+    source = files(__package__).joinpath("templates", template).read_text(encoding="utf-8")
+    return environment.from_string(source).render(
+        book=book, grammar=grammar(), character_runs=character_runs(), **values
+    )
+
+
+@cache
+def character_runs() -> str:
+    """Return the character map as a JSON array of runs, each [first code point, length, *replacement].
+
+    Within a run, the code point and its replacement go up by one at each step: A to Z is [65,26,97].
+    """
+    runs: list[list[int]] = []
+    for character, replacement in sorted(grammar().character_map.items()):
+        code, codes = ord(character), list(map(ord, replacement))
+        first, length, *start = runs[-1] if runs else (0, 0)
+        if code == first + length and codes == [point + length for point in start]:
+            runs[-1][1] += 1
+        else:
+            runs.append([code, 1, *codes])
+    return str(runs).replace(" ", "")
