@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from clausewise.features.tokens import tokenize
+from clausewise.features.tokens import TOKENISER, tokenize
 
 BEFORE = "<"  # starts a term that stands before the contrast marker
 
@@ -44,6 +44,7 @@ class Lexicon:
     switches: csr_array  # (terms, features), Boolean
     pairs: bool
     contrast: str | None
+    tokeniser: int = TOKENISER
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -57,7 +58,11 @@ class Lexicon:
         """Give the (text, feature) matrix."""
         rows = self._rows
         found = (
-            {rows[term] for term in terms_of(tokenize(text), self.pairs, self.contrast) if term in rows}
+            {
+                rows[term]
+                for term in terms_of(tokenize(text, self.tokeniser), self.pairs, self.contrast)
+                if term in rows
+            }
             for text in texts
         )
         return incidence(found, lambda: len(rows)) @ self.switches
@@ -102,4 +107,4 @@ class Lexicon:
         switches = self.switches[:, features]
         used = np.flatnonzero(np.diff(switches.indptr))
         terms, names = [self.terms[row] for row in used], [self.features[column] for column in features]
-        return Lexicon(terms, names, switches[used], self.pairs, self.contrast)
+        return Lexicon(terms, names, switches[used], self.pairs, self.contrast, self.tokeniser)

@@ -102,11 +102,11 @@ class RuleModel(ClassifierMixin, BaseEstimator):
         """Give the clauses that voted on one text, and each word's exact share in the margin."""
         if not isinstance(text, str):
             raise ValueError(f"explain takes one text, as a string, not {type(text).__name__}.")
-        return Explanation(self, tokenize(as_texts([text])[0]))
+        return Explanation(self, tokenize(as_texts([text])[0], self._lexicon.tokeniser))
 
     def token_weights(self, tokens: Sequence[str], label: Any) -> NDArray[np.float64]:
         """Give each piece of a split text its exact share in the lead of `label` over its best rival."""
-        pieces = [tokenize(token) for token in as_texts(tokens)]
+        pieces = [tokenize(token, self._lexicon.tokeniser) for token in as_texts(tokens)]
         why = Explanation(self, [word for piece in pieces for word in piece], int(self._codes([label], 1)[0]))
         owners = np.repeat(np.arange(len(pieces)), [*map(len, pieces)])
         return np.bincount(owners, why._token_weights, len(pieces)).astype(float)

@@ -64,6 +64,7 @@ def save_model(model: RuleModel, path: str | os.PathLike[str]) -> None:
         "parameters": parameters,
         "classes": model.classes_.tolist(),
         "temperature": model.temperature_,
+        "tokeniser": lexicon.tokeniser,
         "pairs": lexicon.pairs,
         "contrast": lexicon.contrast,
         "terms": lexicon.terms,
@@ -149,7 +150,7 @@ def _lexicon(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Lexicon:
         (np.ones(len(indices), bool), indices, arrays["indptr"]), (len(terms), len(features))
     )
     switches.check_format()
-    return Lexicon(terms, features, switches, header["pairs"], header["contrast"])
+    return Lexicon(terms, features, switches, header["pairs"], header["contrast"], header.get("tokeniser", 1))
 
 
 def _clauses(arrays: dict[str, np.ndarray], n_classes: int, n_features: int) -> Clauses:
