@@ -1,5 +1,8 @@
 import hashlib
 import json
+import re
+import unicodedata
+from itertools import chain, pairwise
 
 import pandas as pd
 import pytest
@@ -7,8 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clausewise.features.contrast import folded_tokens
-from clausewise.features.grammar import grammar
-from clausewise.features.tokens import MAX_CHARACTERS, as_texts, fold, token_spans, tokenize, tokenize_all
+from clausewise.features.grammar import character_class, grammar
+from clausewise.features.tokens import (
+    MAX_CHARACTERS,
+    as_texts,
+    fold,
+    token_ids,
+    token_spans,
+    tokenize,
+    tokenize_all,
+)
 
 EMOJI = [
     *["☹️", "😀", "👍", "👍🏽", "👨\u200d👩\u200d👧", "🏳️\u200d🌈", "🇫🇷", "🇩🇪", "1️⃣", "#️⃣", "‼️", "🩷"],
@@ -99,10 +110,36 @@ def test_every_mapped_character_tokenises_like_its_replacement():
     assert tokenize(" ".join(mapping)) == tokenize(" ".join(tokenize(" ".join(mapping.values()))))
 
 
+def by_definition(text):
+    steps = grammar()
+    text = "".join(steps.character_map.get(character, character) for character in text)
+    for step in steps.spelling + steps.splitting:
+        text = re.sub(step.pattern, step.insert + r"\1", text)
+    return [unicodedata.normalize("NFC", token) for token in re.findall(steps.token, text)]
+
+
 @settings(max_examples=300)
-@given(texts_of([piece for piece in PIECES if piece.isascii()]) | st.text(st.characters(codec="ascii")))
+@given(
+    texts_of([piece for piece in PIECES if piece.isascii()]) | st.text(st.characters(codec="ascii")) | TEXTS
+)
 def test_the_fast_paths_change_nothing(text):
-    assert tokenize_all([text, text + "…", text + "…\U00010100"]) == [tokenize(text)] * 3
+    variants = [text, text + "…", text + " \u200d", text + " \u200d\U00010100"]
+    assert tokenize_all(variants) == [by_definition(text)] * 4
+
+
+def test_the_fast_paths_read_each_kind_of_character_as_the_definition_does():
+    edges = "".join(map(character_class, ["letter", "mark", "unspaced", "pictograph", "ignored"]))
+    texts = [f"a{character}'s{character}" for character in {*edges, *grammar().character_map}]
+    assert tokenize_all(texts) == list(map(by_definition, texts))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@given(texts=st.lists(TEXTS | texts_of([*"an't s:)_\n\x80"])))
+def test_token_ids_number_the_tokens_in_order_of_first_use(version, texts):
+    vocabulary, ids, offsets = token_ids(iter(texts), version)
+    tokens = tokenize_all(texts, version)
+    assert [[vocabulary[i] for i in ids[start:end]] for start, end in pairwise(offsets)] == tokens
+    assert vocabulary == list(dict.fromkeys(chain(*tokens)))
 
 
 @pytest.mark.parametrize("version", [1, 2])

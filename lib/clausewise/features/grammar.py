@@ -20,6 +20,8 @@ BOUNDED_EMOTICON = r"[:;]-?[dpo]|:-?/|=[dp]"
 FLAG_LETTERS = "\U0001f1e6-\U0001f1ff"
 _KEYCAP, _JOINER, _FLAG_TAGS = "\u20e3", "\u200d", "\U000e0020-\U000e007f"
 _SKIN_TONES = "\U0001f3fb-\U0001f3ff"
+# What forms one emoji together with its neighbours.
+EMOJI_PARTS = _KEYCAP + _JOINER + _FLAG_TAGS + _SKIN_TONES + FLAG_LETTERS
 
 
 class Substitution(NamedTuple):

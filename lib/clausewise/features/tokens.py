@@ -8,16 +8,35 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any
+from string import ascii_lowercase, digits
+from typing import Any, NamedTuple
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
-from clausewise.features.grammar import BOUNDED_EMOTICON, CLITIC, EMOTICON, Substitution, grammar
+from clausewise.features.grammar import (
+    BOUNDED_EMOTICON,
+    CLITIC,
+    EMOJI_PARTS,
+    EMOTICON,
+    Substitution,
+    character_class,
+    grammar,
+)
 
 TOKENISER = 2
 MAX_CHARACTERS = 1_000_000
 
 _ABOVE_BMP = re.compile("[\U00010000-\U0010ffff](?:-?[\U00010000-\U0010ffff])*")
+
+
+class TokenIds(NamedTuple):
+    """Texts as numbers: text i is `ids[offsets[i] : offsets[i + 1]]`, and each id indexes `vocabulary`."""
+
+    vocabulary: list[str]  # in order of first use
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int64]
 
 
 def tokenize(text: str, version: int = TOKENISER) -> list[str]:
@@ -34,6 +53,31 @@ def tokenize(text: str, version: int = TOKENISER) -> list[str]:
 def tokenize_all(texts: Iterable[str], version: int = TOKENISER) -> list[list[str]]:
     """Return the tokens of each text."""
     return list(map(_tokeniser(version), texts))
+
+
+def token_ids(texts: Iterable[str], version: int = TOKENISER) -> TokenIds:
+    """Number the tokens of many texts. It is much faster than `tokenize_all`, since it makes few strings.
+
+    >>> token_ids(["No, no", "", "oh no"])
+    TokenIds(vocabulary=['no', 'oh'], ids=array([0, 0, 1, 0], dtype=int32), offsets=array([0, 2, 2, 4]))
+    """
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    split = _tokeniser(version)
+    lines = _lines_2(list(texts)) if version == 2 else [" ".join(split(text)) for text in texts]
+    pieces = pc.ascii_split_whitespace(pa.array(lines, pa.large_string()))
+    numbered = pieces.values.dictionary_encode()
+    vocabulary, ids = numbered.dictionary.to_pylist(), numbered.indices.to_numpy()
+    offsets = pieces.offsets.to_numpy().astype(np.int64)
+    if "" not in vocabulary:
+        return TokenIds(vocabulary, ids.copy(), offsets)
+    empty = vocabulary.index("")  # the split gives it for a space at either end of a line
+    del vocabulary[empty]
+    kept = ids != empty
+    ids = ids[kept]
+    ids -= ids > empty
+    return TokenIds(vocabulary, ids, offsets - np.searchsorted(np.flatnonzero(~kept), offsets))
 
 
 def token_spans(text: str, version: int = TOKENISER) -> list[tuple[str, int, int]]:
@@ -91,29 +135,91 @@ def _tokeniser(version: int) -> Callable[[str], list[str]]:
 
 # Version 2
 
-# The fast path reads ASCII text without emoticons. Its table lowers letters, turns a character that can
-# start an emoticon into a tab, and turns other punctuation, except the apostrophe, into a space.
-_ASCII_TABLE = bytes(
-    ord(c.lower() if c.isalnum() or c in "_'" else "\t" if c in ":;=<^" else " ")
-    for c in bytes(range(128)).decode().ljust(256)
-)
+# Most texts need no pattern: once `_Spacing` has replaced each character, their tokens lie between spaces.
+# It gives a tab for a character that can start an emoticon, and _BINDS for one that binds to its neighbour.
+_BINDS = "\r"
 _ANY_EMOTICON = re.compile(f"{EMOTICON}|{BOUNDED_EMOTICON}|</?3")
-_QUOTE_MARK = re.compile(rf"'(?!{CLITIC[1:]}\b|(?<=n')t\b)")
+_QUOTE_MARK = re.compile(rf"'(?!(?:{CLITIC[1:]}|(?<=n')t)(?![^\s']))")
+
+
+class _Spacing(dict[int, str]):
+    """A table for `str.translate` that is filled as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        mapped = grammar().character_map.get(chr(code), chr(code))
+        self[code] = "".join(map(self._spaced, mapped))
+        return self[code]
+
+    @staticmethod
+    def _spaced(character: str) -> str:
+        if _is("ignored", character):
+            return ""
+        if _is("mark", character) or re.match(f"[{EMOJI_PARTS}]", character):
+            return _BINDS
+        if _is("unspaced", character) or _is("pictograph", character):
+            return f" {character} "
+        return character if _is("letter", character) else _spaced_ascii(character, keep="'")
+
+
+def _spaced_ascii(character: str, keep: str) -> str:
+    return character if character in keep else "\t" if character in ":;=<^" else " "
+
+
+def _is(name: str, character: str) -> bool:
+    return bool(_class_pattern(name).match(character))
+
+
+@cache
+def _class_pattern(name: str) -> re.Pattern[str]:
+    return re.compile(f"[{character_class(name)}]")
+
+
+_SPACING = _Spacing()
+# The same for ASCII bytes. Any other byte separates texts.
+_ASCII_SPACING = bytes(
+    ord(_spaced_ascii(chr(code).lower(), keep=f"{ascii_lowercase}{digits}_'")) for code in range(128)
+).ljust(256, b"\n")
 
 
 def _tokens_2(text: str) -> list[str]:
     if text.isascii():
-        words = text.encode().translate(_ASCII_TABLE).decode()
-        if not (("\t" in words or "_" in words) and _ANY_EMOTICON.search(text.lower())):
-            if "'" in words:
-                words = _QUOTE_MARK.sub(" ", words).replace("'", " '").replace("n 't", " n't")
-            return words.split()
+        words = text.encode().translate(_ASCII_SPACING).decode()
+    else:
+        words = unicodedata.normalize("NFC", text.translate(_SPACING))
+    if _BINDS in words or (("\t" in words or "_" in words) and _ANY_EMOTICON.search(fold(text))):
+        return _tokens_by_grammar(text)
+    return (_split_clitics(words) if "'" in words else words).split()
+
+
+def _lines_2(texts: list[str]) -> list[str]:
+    """Return each text's tokens with white space between. ASCII texts are rewritten all at once."""
+    joined = "\x80".join([text if text.isascii() else ":" for text in texts])
+    words = joined.encode("latin-1").translate(_ASCII_SPACING).decode()
+    lines = (_split_clitics(words) if "'" in words else words).split("\n") if texts else []
+    for row in [row for row, line in enumerate(lines) if "\t" in line or "_" in line]:
+        if not texts[row].isascii() or _ANY_EMOTICON.search(texts[row].lower()):
+            lines[row] = " ".join(_tokens_2(texts[row]))
+    return lines
+
+
+def _split_clitics(words: str) -> str:
+    return _QUOTE_MARK.sub(" ", words).replace("'", " '").replace("n 't", " n't")
+
+
+def _tokens_by_grammar(text: str) -> list[str]:
     steps = grammar()
-    text = _substitute(text.translate(_translation()), steps.spelling + steps.splitting)
-    tokens = _compiled(steps.token, not _ABOVE_BMP.search(text)).findall(text)
+    if text.isascii():
+        text = _substitute(text.lower(), steps.splitting)
+    else:
+        text = _substitute(text.translate(_translation()), steps.spelling + steps.splitting)
+    tokens = _compiled(steps.token, _in_bmp(text)).findall(text)
     if unicodedata.is_normalized("NFC", text):
         return tokens
     return [unicodedata.normalize("NFC", token) for token in tokens]
+
+
+def _in_bmp(text: str) -> bool:
+    return text.isascii() or not _ABOVE_BMP.search(text)
 
 
 @cache
@@ -128,7 +234,7 @@ def _translation() -> dict[int, str]:
 
 
 def _substitute(text: str, substitutions: list[Substitution]) -> str:
-    bmp_only = not _ABOVE_BMP.search(text)
+    bmp_only = _in_bmp(text)
     for step in substitutions:
         pattern = _compiled(step.pattern, bmp_only)
         if pattern.search(text):  # quicker than a `sub` that finds nothing
