@@ -1,13 +1,10 @@
 """Figures that compare systems."""
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from clausewise.figures.style import PALETTE
-
-_MARKERS = "osD^v"
+from clausewise.figures.style import MARKERS, PALETTE
 
 
 def plot_intervals(tables: dict[str, pd.DataFrame], *, xlabel: str, ax: Axes | None = None) -> Axes:
@@ -19,13 +16,12 @@ def plot_intervals(tables: dict[str, pd.DataFrame], *, xlabel: str, ax: Axes | N
     if ax is None:
         _, ax = plt.subplots(figsize=(7.5, 1.2 + (0.16 + 0.08 * len(tables)) * len(names)))
     for number, (label, table) in enumerate(tables.items()):
-        heights = np.array([names.index(name) for name in table.index]) + 0.2 * (
-            number - (len(tables) - 1) / 2
-        )
+        offset = 0.2 * (number - (len(tables) - 1) / 2)
+        heights = [names.index(name) + offset for name in table.index]
         colour = PALETTE[number % len(PALETTE)]
         ax.hlines(heights, table.low, table.high, color=colour, linewidth=1.2)
         ax.plot(
-            table.accuracy, heights, _MARKERS[number % len(_MARKERS)], color=colour, markersize=5, label=label
+            table.accuracy, heights, MARKERS[number % len(MARKERS)], color=colour, markersize=5, label=label
         )
     ax.set_yticks(range(len(names)), names)
     ax.set(xlabel=xlabel, ylim=(len(names) - 0.5, -0.5))

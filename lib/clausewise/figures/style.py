@@ -5,10 +5,23 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-from matplotlib import rcsetup, scale, ticker
+from matplotlib import font_manager, rcsetup, scale, ticker
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
+MARKERS = "osD^v"
+
+# matplotlib's own font has no Chinese, Japanese or Korean. These come with Linux, macOS and Windows.
+_FALLBACK_FONTS = [
+    "Noto Sans CJK SC",
+    "WenQuanYi Zen Hei",
+    "PingFang SC",
+    "Hiragino Sans",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Yu Gothic",
+    "Malgun Gothic",
+]
 
 
 class _PlainLogScale(scale.LogScale):
@@ -32,6 +45,7 @@ class _MinorLabels(ticker.LogFormatter):
 
 def use_style() -> None:
     """Set the style of figures and tables. In both, a text such as "$5 and $6" stays text."""
+    installed = set(font_manager.get_font_names())
     style: dict[Any, Any] = {
         "axes.axisbelow": True,
         "axes.edgecolor": "#888888",
@@ -43,6 +57,7 @@ def use_style() -> None:
         "figure.constrained_layout.use": True,
         "figure.dpi": 100,
         "figure.figsize": (7.5, 4),
+        "font.family": ["DejaVu Sans", *[name for name in _FALLBACK_FONTS if name in installed]],
         "grid.color": "#E8E8E8",
         "image.cmap": "cividis",
         "legend.frameon": False,
@@ -50,7 +65,9 @@ def use_style() -> None:
     }
     mpl.rcParams.update(style)
     scale.register_scale(_PlainLogScale)
-    warnings.filterwarnings("ignore", "Glyph .* missing from")  # a script that the font lacks shows as boxes
+    warnings.filterwarnings(
+        "ignore", "Glyph .* missing from"
+    )  # a script that every font lacks shows as boxes
     pd.set_option("display.html.use_mathjax", False)
     pd.set_option("display.max_colwidth", 200)
     pd.set_option("display.max_columns", 40)
