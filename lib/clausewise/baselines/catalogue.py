@@ -45,6 +45,8 @@ def baseline_systems(
         "Naive Bayes": linear.naive_bayes(),
         "TF-IDF+LR": linear.tfidf_logistic(),
         "Linear SVM": linear.linear_svm(),
+        "Linear SVM (stems)": linear.stem_svm(),
+        "NBSVM": linear.nbsvm(),
         "MiniLM+LR": SentenceEmbeddings(Pretrained("transformer", MINILM)),
         "fastText": FastText(),
         "fastText (bigrams)": FastText(bigrams=True),
