@@ -14,7 +14,7 @@ from clausewise.experiments.expansion_claims import judge_expansion
 from clausewise.experiments.fold_models import fit_folds
 from clausewise.experiments.small_models import compare_sizes
 from clausewise.experiments.statistics import bootstrap_interval, mean_interval, paired_test
-from clausewise.experiments.sweep import fit_rules, rule_trial, run_rule_trials
+from clausewise.experiments.sweep import fit_rules, rule_trial, run_rule_trials, score_fits
 from clausewise.features.fitting import fit_features
 from clausewise.features.tokens import tokenize
 from clausewise.figures.audits import audit_table, compare_weights, plot_audits
@@ -58,6 +58,7 @@ __all__ = [
     "run_systems",
     "run_trials",
     "save_table",
+    "score_fits",
     "score_systems",
     "sentiment_folds",
     "sentiment_systems",

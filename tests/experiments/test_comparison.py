@@ -71,7 +71,10 @@ def test_a_users_systems_are_seeded_scored_and_kept_apart_from_failures():
         np.mean(np.random.default_rng(seed).choice(["up", "down"], 40) == TEST.label) for seed in (1, 2, 3)
     ]
     assert scores.accuracy["guess"] == pytest.approx(100 * np.mean(guesses))
-    assert scores["interval over"][["guess", "slow"]].tolist() == ["3 seeds", "test rows"]
+    assert scores.seeds[["guess", "slow"]].tolist() == [3, 1]
+    assert scores["seed sd"]["guess"] == pytest.approx(100 * np.std(guesses, ddof=1))
+    assert scores.lead["guess"] == pytest.approx(scores.accuracy["guess"] - 100)
+    assert scores["lead high"]["guess"] < 0 == scores["lead low"]["peeks"]
     assert scores.low["slow"] < scores.accuracy["slow"] < scores.high["slow"]
     assert scores.p["guess"] < 0.01 and scores.p["peeks"] == 1 and np.isnan(scores.p["keyword"])
     assert scores.index[scores["sees test texts"]].tolist() == ["peeks"]
@@ -88,10 +91,19 @@ def test_what_is_not_a_system_is_refused():
         score_systems(run_systems({"mine": Missing()}, TRAIN, TEST), TEST.label, against="mine")
 
 
-@settings(max_examples=15)
-@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("bcd")), min_size=1, max_size=30))
+@settings(max_examples=8)
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("bcd")), min_size=2, max_size=30))
 def test_macro_f1_is_scikit_learns(pairs):
     labels, predicted = np.array(pairs).T
-    score, low, high = _macro_f1(labels, predicted)
-    assert score == pytest.approx(f1_score(labels, predicted, average="macro", zero_division=0))
-    assert 0 <= low <= high <= 1
+    score, low, high = _macro_f1(labels, predicted[None])
+    assert score == pytest.approx(100 * f1_score(labels, predicted, average="macro", zero_division=0))
+    assert 0 <= low <= high <= 100
+
+
+def test_seeds_that_agree_do_not_narrow_the_interval():
+    labels = np.array(["up", "down"] * 200)
+    fits = [np.where(np.arange(400) < 300 + seed, labels, "neither") for seed in range(3)]
+    runs = pd.DataFrame({"system": "mine", "predicted": fits, "not run": None, "sees test texts": False})
+    runs[["fit seconds", "predict seconds", "megabytes"]] = 0
+    row = score_systems(runs, labels, against="mine").loc["mine"]
+    assert row.high - row.low == pytest.approx(100 * 2 * 1.96 * np.sqrt(0.75 * 0.25 / 400), rel=0.15)

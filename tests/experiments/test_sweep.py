@@ -19,32 +19,29 @@ def test_a_trial_scores_what_a_plain_fit_gives():
     assert curves.epoch.tolist() == [1, 2, 3]
 
 
-def judged(settings):
-    """Each setting has a validation score and the range of 1,000 test texts that all its seeds get right."""
-    rows = [
-        {
-            "setting": name,
-            "seed": seed,
-            "validation": validation,
-            "test": len(right) / 10,
-            "texts_per_clause": 1,
-        }
-        | {"correct": {"test": np.isin(np.arange(1000), right)}}
-        for name, (validation, right) in settings.items()
-        for seed in range(3)
-    ]
-    results = pd.DataFrame(rows)
-    return lab.judge_expansion(results, results.assign(epoch=1)).verdict
+def test_the_papers_protocol_scores_the_mean_of_the_last_epochs():
+    model = RuleClassifier(n_clauses=20, n_epochs=4, random_state=0)
+    trial = lab.rule_trial(model, CORPUS.train, {"test": CORPUS.test})
+    results, curves = lab.run_rule_trials([trial], last_epochs=3, n_jobs=1)
+    assert curves.test.nunique() > 1
+    assert results.test[0] == pytest.approx(curves.test[1:].mean())
+    assert 100 * results.correct[0]["test"].mean() == pytest.approx(results.test[0])
 
 
-@pytest.mark.parametrize(
-    ("right", "verdict"), [(range(800), "held"), (range(600), "failed"), (range(100, 805), "undecided")]
-)
-def test_a_lead_must_survive_other_test_texts_as_well_as_other_seeds(right, verdict):
-    assert judged({"k=0": (70, range(700)), "k=3": (70, right)})["Expansion raises accuracy"] == verdict
+def test_coverage_counts_rules_as_they_are_printed():
+    model = RuleClassifier(n_clauses=20, n_epochs=3, random_state=0)
+    test = CORPUS.test[:160]  # groups of equal size
+    results, _ = lab.run_rule_trials([lab.rule_trial(model, CORPUS.train, {"test": test})], n_jobs=1)
+    rules = model.fit(CORPUS.train.text, CORPUS.train.label).rules(test.text, test.label)
+    assert results.texts_per_clause[0] == pytest.approx(100 * rules.support.mean() / len(test))
 
 
-def test_the_judged_setting_is_chosen_on_validation_and_missing_ones_are_untestable():
-    verdicts = judged({"k=0": (70, range(700)), "k=3": (75, range(600)), "k=5": (71, range(900))})
-    assert verdicts["Expansion raises accuracy"] == "failed"
-    assert verdicts["A threshold from 0.5 to 0.7 beats a higher one"] == "not testable here"
+def test_a_gain_is_paired_and_the_seeds_spread_stays_out_of_the_interval():
+    right = {("a", 0): 200, ("a", 1): 200, ("b", 0): 212, ("b", 1): 228}
+    fits = [{"setting": name, "correct": {"test": np.arange(400) < n}} for (name, _), n in right.items()]
+    scores = lab.score_fits(pd.DataFrame(fits), "setting", against="a")
+    a, b = scores.loc["a"], scores.loc["b"]
+    assert (a.accuracy, b.accuracy, b.gain, a["seed sd"], b.seeds) == pytest.approx((50, 55, 5, 0, 2))
+    assert b["seed sd"] == pytest.approx(np.std([53, 57], ddof=1))
+    assert a.high - a.low == pytest.approx(2 * 1.96 * 50 / np.sqrt(400), rel=0.1)
+    assert b.low < a.high and b["gain low"] > 0

@@ -15,17 +15,21 @@ from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from clausewise.baselines.base import Baseline
-from clausewise.experiments.statistics import bootstrap_interval, mean_interval, paired_test
+from clausewise.experiments.statistics import Interval, bootstrap_interval, paired_test, statistic_interval
 from clausewise.neural.pretrained import Pretrained
+from clausewise.rules.base import TextClassifier
 from clausewise.trials.running import Outcome, Trial, run_trials
 
 _COSTS = ["fit seconds", "predict seconds", "megabytes"]
-_RESAMPLES = 1000
-_VERSION = 2  # raise it when a baseline learns differently
+_INTERVALS = ["accuracy", "low", "high", "macro-F1", "F1 low", "F1 high", "lead", "lead low", "lead high"]
+_WARM_UP_TEXTS = 5  # of each class
 
 
 def system_trial(system: Any, train: pd.DataFrame, test_texts: list[str], seed: int | None) -> Outcome:
-    """Fit a copy of a system and label the test texts, timing both in processor time on one thread."""
+    """Fit a copy of a system and label the test texts, timing both in processor time on one thread.
+
+    The times are warm: imports and compilation come before the clock starts.
+    """
     model = clone(system, safe=False)
     if hasattr(model, "get_params"):
         model.set_params(**dict.fromkeys(_named(model, "random_state"), seed))
@@ -34,6 +38,9 @@ def system_trial(system: Any, train: pd.DataFrame, test_texts: list[str], seed: 
         model.random_state = seed
     if isinstance(model, Baseline):
         model.load()
+    elif isinstance(model, TextClassifier):
+        few = train.groupby("label").head(_WARM_UP_TEXTS)
+        model.fit(few.text, few.label).predict(few.text)
     extra = {"unlabelled": test_texts} if getattr(model, "sees_test_texts", False) else {}
     with threadpool_limits(1):
         start = time.process_time()
@@ -58,7 +65,7 @@ def _named(model: Any, name: str, set_only: bool = False) -> list[str]:
 
 
 def _megabytes(model: Any) -> float:
-    """Measure a fitted model by serialising it, less the pretrained weights that it started from."""
+    """Measure a fitted model by serialising it, without the pretrained weights that it started from."""
     given = model.get_params().values() if hasattr(model, "get_params") else ()
     skipped = {id(value) for value in given if isinstance(value, KeyedVectors | Pretrained)}
 
@@ -111,7 +118,7 @@ def run_systems(
                 "seed": seed,
                 "sees test texts": getattr(system, "sees_test_texts", False),
             }
-            trials.append(Trial(system_trial, {"system": system, "seed": seed, **shared}, _VERSION, tags))
+            trials.append(Trial(system_trial, {"system": system, "seed": seed, **shared}, tags=tags))
     outcomes = run_trials(trials, n_jobs=n_jobs, scheduler=scheduler)
     rows = [
         {**trial.tags, **outcome.scores, **outcome.arrays, "not run": outcome.error}
@@ -121,52 +128,58 @@ def run_systems(
 
 
 def score_systems(runs: pd.DataFrame, labels: Any, *, against: str) -> pd.DataFrame:
-    """Return one row for each system of `run_systems` that ran: scores in percent, 95% intervals and costs.
+    """Return one row for each system of `run_systems` that ran, the most accurate first.
 
-    An interval is over seeds. Where there is one fit, or all seeds agree, it comes from resampling the test
-    rows. `p` is McNemar's test between the first fits of the system and of `against`.
+    Scores are in percent and averaged over the seeds. Every 95% interval resamples the test texts.
+
+    Returns
+    -------
+    DataFrame
+        `accuracy` with `low` and `high`; `macro-F1` with `F1 low` and `F1 high`; `lead`, the paired gain in
+        accuracy over `against`, with `lead low` and `lead high`; the number of `seeds` and `seed sd`, the
+        standard deviation of their accuracies; `p`, McNemar's test between the first fits of the system and
+        of `against`; and the median costs.
     """
     labels, runs = np.asarray(labels), runs[runs["not run"].isna()]
-    reference = runs.predicted[runs.system == against].tolist()
+    if runs.empty:
+        raise ValueError("No system ran: the column 'not run' of the fits says why")
+    systems = dict(list(runs.groupby("system", sort=False)))
+    correct = {name: np.stack(fits.predicted) == labels for name, fits in systems.items()}  # (seed, text)
     rows = {}
-    for name, fits in runs.groupby("system", sort=False):
-        first = fits.predicted.iloc[0]
-        accuracies = [np.mean(predicted == labels) for predicted in fits.predicted]
-        over_seeds = len(set(accuracies)) > 1
-        if over_seeds:
-            accuracy = mean_interval(accuracies)
-            f1 = mean_interval([_macro_f1(labels, predicted)[0] for predicted in fits.predicted])
-        else:
-            accuracy, f1 = bootstrap_interval(first == labels), _macro_f1(labels, first)
-        columns = ["accuracy", "low", "high", "macro-F1", "F1 low", "F1 high"]
+    for name, fits in systems.items():
+        by_text = 100 * correct[name].mean(axis=0)
+        lead, p = (np.nan, np.nan, np.nan), np.nan
+        if against in correct and name != against:
+            lead = bootstrap_interval(by_text - 100 * correct[against].mean(axis=0))
+            p = paired_test(correct[name][0], correct[against][0])
+        intervals = [*bootstrap_interval(by_text), *_macro_f1(labels, np.stack(fits.predicted)), *lead]
         rows[name] = {
-            **dict(zip(columns, 100 * np.clip([*accuracy, *f1], 0, 1), strict=True)),
-            "interval over": f"{len(fits)} seeds" if over_seeds else "test rows",
-            "p": paired_test(first == labels, reference[0] == labels)
-            if reference and name != against
-            else np.nan,
+            **dict(zip(_INTERVALS, intervals, strict=True)),
+            "interval over": "test texts",
+            "seeds": len(fits),
+            "seed sd": pd.Series(100 * correct[name].mean(axis=1)).std(),
+            "p": p,
             **fits[_COSTS].median(),
             "sees test texts": fits["sees test texts"].iloc[0],
         }
-    if not rows:
-        raise ValueError("No system ran: the column 'not run' of the fits says why")
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("system")
     return table.sort_values("accuracy", ascending=False, kind="stable")
 
 
-def _macro_f1(labels: np.ndarray, predicted: np.ndarray) -> tuple[float, float, float]:
-    """Return the mean F1 of the classes that are present or predicted, and its bootstrap interval."""
-    codes, classes = pd.factorize(np.concatenate([labels, predicted]))
-    (true, guess), counts = np.unique(codes.reshape(2, -1), axis=1, return_counts=True)
-    # Resampling the rows is the same as redrawing the counts of the confusion matrix.
-    draws = np.random.default_rng(0).multinomial(len(labels), counts / len(labels), _RESAMPLES)
-    scores = []
-    for cells in (counts, *draws):
-        right, present, given = (
-            np.bincount(places, weights, len(classes))
-            for places, weights in ((true, cells * (true == guess)), (true, cells), (guess, cells))
-        )
-        seen = present + given > 0
-        scores.append(float(np.mean(2 * right[seen] / (present + given)[seen])))
-    low, high = np.quantile(scores[1:], [0.025, 0.975])
-    return scores[0], low, high
+def _macro_f1(labels: np.ndarray, predicted: np.ndarray) -> Interval:
+    """Return macro-F1 in percent, averaged over the rows of `predicted` (seed, text), and its interval.
+
+    scikit-learn's `f1_score` gives the same value, but would take seconds over all the resamples.
+    """
+    codes, classes = pd.factorize(np.concatenate([labels, *predicted]))
+    true, *guesses = codes.reshape(-1, len(labels))
+
+    def score(texts: np.ndarray) -> float:
+        truth, scores = true[texts], []
+        for guess in (row[texts] for row in guesses):
+            hits = np.bincount(truth[truth == guess], minlength=len(classes))
+            totals = np.bincount(np.concatenate([truth, guess]), minlength=len(classes))
+            scores.append(np.mean(2 * hits[totals > 0] / totals[totals > 0]))
+        return 100 * float(np.mean(scores))
+
+    return statistic_interval(score, len(labels))

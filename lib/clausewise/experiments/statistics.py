@@ -1,13 +1,19 @@
 """Intervals, all at 95%, and a paired test."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+Interval = tuple[float, float, float]  # an estimate and its bounds
+
 _RESAMPLES = 2000
+_SLOW_RESAMPLES = 1000  # for a statistic that is computed one resample at a time
+_BATCH_VALUES = 1_000_000  # resampled values in memory at once
 
 
-def mean_interval(values: ArrayLike) -> tuple[float, float, float]:
+def mean_interval(values: ArrayLike) -> Interval:
     """Return the mean of a few independent scores, such as one for each seed, and its Student's t interval.
 
     One score has no interval: its bounds are NaN.
@@ -19,7 +25,7 @@ def mean_interval(values: ArrayLike) -> tuple[float, float, float]:
     return mean, mean - margin, mean + margin
 
 
-def bootstrap_interval(values: ArrayLike, random_state: int = 0) -> tuple[float, float, float]:
+def bootstrap_interval(values: ArrayLike, random_state: int = 0) -> Interval:
     """Return the mean of per-row values, such as right or wrong, and its percentile bootstrap interval.
 
     Fewer than two rows have no interval: the bounds are NaN.
@@ -27,12 +33,29 @@ def bootstrap_interval(values: ArrayLike, random_state: int = 0) -> tuple[float,
     rows = np.asarray(values, dtype=float).ravel()
     if rows.size < 2:
         return mean_interval(rows)
-    # Multinomial counts of the distinct values are equivalent to resampling rows, and take less memory.
-    distinct, counts = np.unique(rows, return_counts=True)
-    rng, shares = np.random.default_rng(random_state), counts / rows.size
-    means = [rng.multinomial(rows.size, shares) @ distinct / rows.size for _ in range(_RESAMPLES)]
-    low, high = np.quantile(means, [0.025, 0.975])
-    return float(rows.mean()), float(low), float(high)
+    return float(rows.mean()), *_percentiles(rows, np.mean, _RESAMPLES, random_state)
+
+
+def statistic_interval(statistic: Callable[[np.ndarray], float], n_rows: int) -> Interval:
+    """Return a statistic of all rows, and its percentile bootstrap interval. It is given row numbers."""
+    rows = np.arange(n_rows)
+    if n_rows < 2:
+        return statistic(rows), np.nan, np.nan
+    return statistic(rows), *_percentiles(rows, statistic, _SLOW_RESAMPLES, 0)
+
+
+def _percentiles(
+    rows: np.ndarray, statistic: Callable, n_resamples: int, random_state: int
+) -> tuple[float, float]:
+    low, high = stats.bootstrap(
+        (rows,),
+        statistic,
+        n_resamples=n_resamples,
+        batch=max(1, _BATCH_VALUES // len(rows)),
+        method="percentile",
+        random_state=np.random.default_rng(random_state),
+    ).confidence_interval
+    return float(low), float(high)
 
 
 def paired_test(correct_a: ArrayLike, correct_b: ArrayLike) -> float:
