@@ -14,7 +14,7 @@ from scipy.stats import binomtest
 from clausewise.figures.style import MARKERS
 
 _MOST_CLASSES = 12
-_LABEL_WIDTH = 32  # characters on a line of a label
+_LABEL_WIDTH = 50  # characters on a line of a label
 
 
 def plot_confusion(labels: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
