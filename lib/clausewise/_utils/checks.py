@@ -51,6 +51,21 @@ def as_labels(labels: Any, n_texts: int | None = None) -> NDArray:
     return numbers
 
 
+def plain_labels(labels: Any) -> list[Any]:
+    """Return one plain Python value for each text. Unlike `as_labels`, this takes any mix of values."""
+    import pandas as pd  # predicting from a saved model does not need it
+
+    if isinstance(labels, str | bytes) or getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Iterable):
+        raise ValueError("Expected a list or one column of labels, such as table['label'].")
+    values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
+    for row, label in enumerate(values):
+        if pd.api.types.is_list_like(label):
+            raise ValueError(f"Label {row} is {label!r:.40}. Each text needs exactly one label.")
+        if pd.isna(label):
+            raise ValueError(f"Label {row} is missing. Drop the texts that have no label.")
+    return [label.item() if isinstance(label, np.generic) else label for label in values]
+
+
 def has_label_sets(labels: Any) -> bool:
     """Tell whether labels come as a list for each text. A matrix does not: one column holds plain labels."""
     if getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Collection):

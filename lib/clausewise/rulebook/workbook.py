@@ -58,7 +58,9 @@ def write_workbook(values: dict[str, Any]) -> bytes:
 
 def _store(cell: Any, value: Any, number_format: str) -> None:
     cell.number_format = number_format
-    if value is None or (isinstance(value, int) and number_format != "@") or (isinstance(value, float) and float(f"{value:.15g}") == value):
+    is_count = isinstance(value, int) and number_format != "@"
+    is_exact = isinstance(value, float) and float(f"{value:.15g}") == value  # Excel keeps 15 digits
+    if value is None or is_count or is_exact:
         cell.value = value
     else:
         text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
