@@ -27,8 +27,8 @@ def code(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def test_the_quickstart_runs_all_five_notebooks():
-    assert len(NOTEBOOKS) == 5
+def test_the_quickstart_runs_every_notebook():
+    assert len(NOTEBOOKS) >= 5
     assert [file.stem for file in FILES if file.parent.name == "quickstart"] == [
         path.stem for path in NOTEBOOKS
     ]

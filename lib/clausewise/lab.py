@@ -20,7 +20,7 @@ from clausewise.features.tokens import tokenize
 from clausewise.figures.audits import audit_table, compare_weights, plot_audits
 from clausewise.figures.comparison import plot_cost, plot_intervals
 from clausewise.figures.rules import plot_confusion, plot_growth, plot_reliability
-from clausewise.runner.notebook import save_table, skip, start
+from clausewise.runner.notebook import finding, save_table, skip, start
 from clausewise.sentiment.systems import sentiment_systems
 from clausewise.trials.running import Outcome, Trial, run_trials
 
@@ -34,6 +34,7 @@ __all__ = [
     "compare_weights",
     "contrast_sentences",
     "crowd_agrees",
+    "finding",
     "fit_controls",
     "fit_features",
     "fit_folds",

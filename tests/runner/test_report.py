@@ -5,16 +5,25 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import nbformat
+import papermill
 import pytest
 
 from clausewise.cli import main
+from clausewise.runner.report import run_notebook
 
 WRITE = "from pathlib import Path\n_ = Path(output_dir, table).write_text(f'{table} {n}')"
 PARAMETERS = "table: str = 'a.csv'\nn: int = 1  # how <many>"
+OWN_PAGE = """
+from pathlib import Path
+Path(output_dir, "index.html").write_text(table)
+Path(output_dir, "rules.yaml").write_text(str(n));
+"""
+FIND = "from clausewise.runner.notebook import finding\nfinding({!r})"
 SWEEP = """
 import os, time
 from clausewise.trials.running import Outcome, Trial, run_trials
@@ -151,3 +160,73 @@ def test_ctrl_c_keeps_finished_trials_and_the_run_resumes(write_study, empty_cac
     assert "| 2/3, " in capsys.readouterr().err
     outputs = nbformat.read("outputs/mine/a.ipynb", 4).cells[-1].outputs
     assert [output.text for output in outputs] == ["[0, 1, 4]\n"]
+
+
+def test_papermill_runs_the_notebook_and_leaves_no_warning_or_timing(write_study, monkeypatch, caplog):
+    calls, execute = [], papermill.execute_notebook
+    monkeypatch.setattr(papermill, "execute_notebook", lambda *a, **k: calls.append(a) or execute(*a, **k))
+    long = Path("t" * 110).resolve()
+    long.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(long))  # too long a path for a Unix socket
+    write_study("a", "text: str | None = None", "print(text)", values="text: '~nobody {x} \"q\" é'")
+    assert main(["run", "mine"]) == 0
+    assert len(calls) == 1
+    assert not caplog.records
+    notebook = nbformat.read("outputs/mine/a.ipynb", 4)
+    assert notebook.cells[-1].outputs[0].text == '~nobody {x} "q" é\n'
+    assert "papermill" not in contents()["a.ipynb"]
+
+
+def test_the_index_opens_with_findings_and_an_own_page_gets_a_subfolder(write_study, capsys):
+    write_study("a", PARAMETERS, WRITE, FIND.format("<b> leads by $5"))
+    write_study("b", PARAMETERS, OWN_PAGE, FIND.format("Ten rules suffice."))
+    assert main(["run", "mine"]) == 0
+    assert "  <b> leads by $5\n" in capsys.readouterr().out
+    assert contents("outputs/mine/b").keys() == {"index.html", "rules.yaml", "b.ipynb"}
+    index = Path("outputs/mine/index.html").read_text(encoding="utf-8")
+    order = [
+        "&lt;b&gt; leads by $5",
+        'href="b/index.html"',
+        "Ten rules",
+        "What a is for",
+        'href="b/rules.yaml"',
+    ]
+    assert sorted(order, key=index.index) == order
+
+    Path("outputs/mine/b/rules.yaml").write_text("edited")
+    assert main(["run", "mine"]) == 1
+    printed = capsys.readouterr()
+    assert "rules.yaml has been edited" in printed.err
+    assert "running" not in printed.out
+
+
+def test_one_notebook_keeps_its_own_page_and_never_replaces_an_edited_rule_file(write_study, capsys):
+    write_study("b", PARAMETERS, OWN_PAGE, "if n == 9:\n    open('out/rules.yaml', 'w').write('edited')")
+    folder, rules = Path("out"), Path("out/rules.yaml")
+    assert run_notebook("b", {"table": Path("x.csv"), "n": 5}, [], folder) == folder / "index.html"
+    assert contents(folder)["index.html"] == "x.csv"
+    with pytest.raises(ValueError, match="would replace the input"):
+        run_notebook("b", {"table": rules}, [], folder)
+    with pytest.raises(ValueError, match=r"b has no parameter 'tabel'\. Did you mean 'table'"):
+        run_notebook("b", {}, ["tabel=3"], folder)
+    run_notebook("b", {"n": 5}, ["n=6"], folder)
+    assert rules.read_text() == "6"
+
+    with pytest.raises(ValueError, match="has been edited"):  # while the notebook ran
+        run_notebook("b", {"n": 9}, [], folder)
+    assert rules.read_text() == "edited"
+
+
+def test_one_notebook_that_is_skipped_is_an_error(write_study):
+    write_study("a", "", "from clausewise._utils.extras import Unavailable\nraise Unavailable('No extra.')")
+    with pytest.raises(ValueError, match=r"^No extra\.$"):
+        run_notebook("a", {}, [], Path("out"))
+    assert not contents("out")
+
+
+def test_a_folder_that_cannot_take_results_is_refused_before_the_run(write_study, capsys):
+    write_study("a", "", "open('started', 'w')")
+    Path("taken").touch()
+    assert main(["run", "mine", "--output", "taken/x"]) == 1
+    assert "Cannot write to taken/x" in capsys.readouterr().err
+    assert not Path("started").exists()

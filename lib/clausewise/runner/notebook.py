@@ -1,4 +1,4 @@
-"""How a notebook begins, keeps its tables and ends early."""
+"""How a notebook begins, keeps its tables, states its findings and ends early."""
 
 import os
 import warnings
@@ -9,9 +9,10 @@ import pandas as pd
 from IPython.display import display
 
 from clausewise._utils.files import replacing
+from clausewise._utils.markup import as_html
 from clausewise._utils.spreadsheet import write_csv
 from clausewise.figures.style import use_style
-from clausewise.runner import SKIPPED
+from clausewise.runner import FINDING, SKIPPED
 
 
 def start(output_dir: str | os.PathLike[str] | None = None) -> Path | None:
@@ -37,6 +38,12 @@ def save_table(frame: pd.DataFrame | pd.Series, output_dir: str | os.PathLike[st
         scratch.open("w", encoding="utf-8", newline="") as file,
     ):
         write_csv(table.reset_index(drop=numbered, allow_duplicates=True), file)
+
+
+def finding(text: str) -> None:
+    """Show one sentence as a finding. The study's index page opens with them, and the command prints them."""
+    shown = {"text/plain": text, "text/html": f"<p><strong>Finding.</strong> {as_html(text)}</p>"}
+    display(shown, raw=True, metadata={FINDING: True})
 
 
 def skip(reason: str = "") -> NoReturn:

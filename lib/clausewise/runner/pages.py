@@ -2,20 +2,22 @@
 
 import logging
 import re
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
-from nbconvert import HTMLExporter
-from nbconvert.filters import markdown2html
 from nbformat import NotebookNode
 
-from clausewise.runner import SKIPPED
+from clausewise.runner import FINDING, SKIPPED
 
+PAGE = "index.html"
 _TEMPLATES = Environment(loader=PackageLoader("clausewise.runner"), autoescape=True, trim_blocks=True)
 
 
 def notebook_page(name: str, notebook: NotebookNode) -> str:
     """Return an executed notebook's prose and results, without its code."""
+    from nbconvert import HTMLExporter  # slow to import, and not needed if a notebook writes its own page
+
     log = logging.getLogger(__name__)
     log.setLevel(logging.ERROR)
     exporter = HTMLExporter(
@@ -30,16 +32,36 @@ def notebook_page(name: str, notebook: NotebookNode) -> str:
     return _TEMPLATES.get_template("notebook.html").render(_describe(name, notebook), body=_link_pages(body))
 
 
-def index_page(study: str, notebooks: dict[str, NotebookNode]) -> str:
-    """Return the page that links each notebook's page, tables and other files."""
-    entries = [_describe(name, notebook) for name, notebook in notebooks.items()]
+def index_page(study: str, notebooks: dict[Path, NotebookNode]) -> str:
+    """Return the page that opens with the findings, then links each notebook's page and files.
+
+    `notebooks` has each executed notebook under its path from the study's folder.
+    """
+    entries = []
+    for path, notebook in notebooks.items():
+        entry = _describe(path.stem, notebook)
+        page = PAGE if PAGE in entry["files"] else f"{path.stem}.html"
+        files = [path.name, *(file for file in entry["files"] if file != PAGE)]
+        links = {file: (path.parent / file).as_posix() for file in files}
+        entries.append(entry | {"page": (path.parent / page).as_posix(), "links": links})
     return _TEMPLATES.get_template("index.html").render(title=f"Study: {study}", entries=entries)
 
 
 def markdown_page(title: str, text: str) -> str:
     """Return a page of our own Markdown."""
-    body = markdown2html(text).replace("&#182;", "")
-    return _TEMPLATES.get_template("base.html").render(title=title, body=body)
+    return _TEMPLATES.get_template("base.html").render(title=title, body=_from_markdown(text))
+
+
+def findings(notebook: NotebookNode) -> list[str]:
+    """Return the sentences that an executed notebook gave to `finding`."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+    return [output.data["text/plain"] for output in outputs if FINDING in output.get("metadata", ())]
+
+
+def _from_markdown(text: str) -> str:
+    from nbconvert.filters import markdown2html
+
+    return markdown2html(text).replace("&#182;", "")
 
 
 def _describe(name: str, notebook: NotebookNode) -> dict[str, Any]:
@@ -49,7 +71,8 @@ def _describe(name: str, notebook: NotebookNode) -> dict[str, Any]:
     return notebook.metadata.clausewise | {
         "name": name,
         "title": title,
-        "summary": _link_pages(markdown2html(summary)),
+        "summary": _link_pages(_from_markdown(summary)),
+        "findings": findings(notebook),
         "skipped": notebook.metadata.get(SKIPPED),
     }
 

@@ -1,7 +1,7 @@
 """From a study's name to the notebooks that it runs and their checked parameters."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,19 +69,48 @@ def find_study(study: str) -> list[Path]:
 def plan(files: list[Path], overrides: Mapping[str, str]) -> list[Step]:
     """Check every name and value. An override goes to each notebook that has a parameter of its name."""
     steps = [_step(file) for file in files]
+    _override(steps, overrides)
+    return steps
+
+
+def plan_notebook(name: str, values: Mapping[str, Any], settings: Iterable[str]) -> Step:
+    """Plan one notebook: the copy in `./notebooks` if there is one, else ours."""
+    copy = Path("notebooks", f"{name}.ipynb")
+    step = _open(copy if copy.is_file() else bundled("notebooks") / copy.name)
+    for key, value in values.items():
+        if key in step.parameters:
+            step.values[key] = str(value) if isinstance(value, Path) else value
+        elif value is not None:
+            raise ValueError(f"{step.path} has no parameter {key!r}. Add it, or rename that copy to use ours")
+    _override([step], split_settings(settings))
+    return step
+
+
+def split_settings(settings: Iterable[str]) -> dict[str, str]:
+    """Return the names and the unread values of the `NAME=VALUE` texts that follow `--set`."""
+    overrides = {}
+    for text in settings:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise ValueError(f"--set takes NAME=VALUE, not {text!r}. Put quotes round a value with spaces")
+        overrides[name.strip()] = value
+    return overrides
+
+
+def _override(steps: list[Step], overrides: Mapping[str, str]) -> None:
     for name, text in overrides.items():
         if name == "output_dir":
             raise ValueError("Choose the folder for results with --output, not with --set output_dir")
         takers = [step for step in steps if name in step.parameters]
         if not takers:
             known = {known for step in steps for known in step.parameters}
-            raise ValueError(f"No notebook of this study has a parameter {name!r}. {suggestion(name, known)}")
+            lack = f"{steps[0].name} has no" if len(steps) == 1 else "No notebook of this study has a"
+            raise ValueError(f"{lack} parameter {name!r}. {suggestion(name, known)}")
         for step in takers:
             try:
                 step.values[name] = step.parameters[name].read(text)
             except ValueError as error:
                 raise ValueError(f"--set, for {step.name}: {error}") from None
-    return steps
 
 
 def _parameter_files(folder: Path) -> list[Path]:
@@ -92,22 +121,26 @@ def _parameter_files(folder: Path) -> list[Path]:
 def _step(file: Path) -> Step:
     if file.suffix.lower() not in (".yaml", ".yml"):
         raise ValueError(f"{file} is not a .yaml parameter file. To study a table, use --set dataset={file}")
-    path = _find_notebook(file)
-    try:
-        notebook = nbformat.read(path, as_version=4)
-        parameters = declared(notebook)
-    except (ValueError, SyntaxError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path.name} or its parameters cell cannot be read: {error}") from None
-    values = {}
+    step = _open(_find_notebook(file))
     try:
         for name, node in read_file(file).items():
-            if name not in parameters:
-                raise ValueError(f"{path.stem} has no parameter {name!r}. {suggestion(name, parameters)}")
-            values[name] = parameters[name].read(node)
+            if name not in step.parameters:
+                raise ValueError(
+                    f"{step.name} has no parameter {name!r}. {suggestion(name, step.parameters)}"
+                )
+            step.values[name] = step.parameters[name].read(node)
     except ValueError as error:
         raise ValueError(f"{file}: {error}") from None
-    values.pop("output_dir", None)  # a file may name one for plain papermill
-    return Step(path, notebook, parameters, values)
+    step.values.pop("output_dir", None)  # a file may name one for plain papermill
+    return step
+
+
+def _open(path: Path) -> Step:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+        return Step(path, notebook, declared(notebook), {})
+    except (ValueError, SyntaxError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path.name} or its parameters cell cannot be read: {error}") from None
 
 
 def _find_notebook(file: Path) -> Path:

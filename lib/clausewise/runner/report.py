@@ -1,10 +1,11 @@
-"""Run a study's notebooks into a folder of results."""
+"""Run a study, or one notebook, into a folder of results."""
 
-import shutil
+import os
 import tempfile
 import time
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -13,88 +14,101 @@ from tqdm import tqdm
 from clausewise._utils.files import replacing
 from clausewise.runner import SKIPPED
 from clausewise.runner.execution import NotebookError, execute, shown_values
-from clausewise.runner.pages import index_page, notebook_page
-from clausewise.runner.plans import Step
+from clausewise.runner.pages import PAGE, findings, index_page, notebook_page
+from clausewise.runner.plans import Step, plan_notebook
+from clausewise.runner.results import check_before_run, executed, inventory, publish
 
 
 def write_report(steps: list[Step], folder: Path) -> Path:
-    """Run each notebook, and return the index page. A notebook's earlier results stay until it ends well."""
-    if any(step.path.resolve().parent == folder.resolve() for step in steps):
-        raise ValueError(f"The results would replace the notebooks in {folder}. Choose another --output")
-    folder.mkdir(parents=True, exist_ok=True)
-    inputs = {path for step in steps for path in _inputs(step)}
+    """Run each notebook, and return the index page. A notebook's earlier results stay until it ends well.
+
+    A notebook that writes an index page of its own gets a subfolder of its name.
+    """
+    inputs = _check_folder(steps, folder)
+    for step in steps:
+        check_before_run(step.name, folder / step.name, inputs)
     for step in steps:
         print(f"{step.name}: running", flush=True)
-        began, failed = time.monotonic(), folder / f"{step.name}.failed.ipynb"
-        with tempfile.TemporaryDirectory() as temporary:
-            try:
-                notebook = execute(step, Path(temporary))
-            except NotebookError as error:
-                with replacing(failed) as scratch:
-                    nbformat.write(error.notebook, scratch)
-                raise ValueError(f"{error}\nThe notebook, as far as it ran: {failed}") from None
-            _add_pages(step, notebook, Path(temporary))
-            _publish(step.name, Path(temporary), folder, inputs)
-        failed.unlink(missing_ok=True)
-        with replacing(folder / "index.html") as scratch:
-            scratch.write_text(index_page(folder.resolve().name, _executed(folder)), encoding="utf-8")
+        began = time.monotonic()
+        notebook = _run(step, folder, inputs, in_study=True)
+        _write_index(folder)
+        took = tqdm.format_interval(time.monotonic() - began)
         reason = notebook.metadata.get(SKIPPED)
-        ending = (
-            f"done in {tqdm.format_interval(time.monotonic() - began)}"
-            if reason is None
-            else f"skipped. {reason}"
-        )
-        print(f"{step.name}: {ending}", flush=True)
-    return folder / "index.html"
+        print(f"{step.name}: done in {took}" if reason is None else f"{step.name}: skipped. {reason}")
+        print("".join(f"  {text}\n" for text in findings(notebook)), end="", flush=True)
+    return folder / PAGE
 
 
-def _add_pages(step: Step, notebook: NotebookNode, results: Path) -> None:
-    """Put the executed notebook and its page beside its results. Its metadata lists them for the index."""
-    values = shown_values(step)
-    notebook.metadata["clausewise"] = {
-        "files": _files(results),
-        "parameters": [
-            {"name": name, "value": repr(values[name]) if name in values else p.default, "comment": p.comment}
-            for name, p in step.parameters.items()
-            if name not in ("output_dir", "scheduler")
-        ],
-    }
-    nbformat.write(notebook, results / f"{step.name}.ipynb")
-    (results / f"{step.name}.html").write_text(notebook_page(step.name, notebook), encoding="utf-8")
+def run_notebook(name: str, values: Mapping[str, Any], settings: Iterable[str], folder: Path) -> Path:
+    """Run one notebook into `folder`, print its findings, and return the index page.
+
+    `values` are Python values, and `settings` the `NAME=VALUE` texts of `--set`, which win over them.
+    A notebook that fails or is skipped raises ValueError and leaves earlier results as they were.
+    """
+    step = plan_notebook(name, values, settings)
+    notebook = _run(step, folder, _check_folder([step], folder), in_study=False)
+    if PAGE not in notebook.metadata.clausewise.files:
+        _write_index(folder)
+    print("".join(f"{text}\n" for text in findings(notebook)), end="", flush=True)
+    return folder / PAGE
 
 
-def _publish(name: str, results: Path, folder: Path, inputs: set[Path]) -> None:
-    """Copy every new file before any takes its place, then remove what only the earlier run made."""
-    files, others = _files(results), _executed(folder)
-    earlier = others.pop(name).metadata.clausewise.files if name in others else []
-    kept = {*files, *(file for notebook in others.values() for file in notebook.metadata.clausewise.files)}
-    with ExitStack() as stack:
-        for file in files:
-            if (folder / file).resolve() in inputs:
-                raise ValueError(f"A result would replace the input {folder / file}. Choose another --output")
-            shutil.copyfile(results / file, stack.enter_context(replacing(folder / file)))
-    for file in set(earlier) - kept:
-        path = (folder / file).resolve()
-        if path.is_relative_to(folder.resolve()) and path not in inputs:
-            path.unlink(missing_ok=True)
+def _check_folder(steps: list[Step], folder: Path) -> set[Path]:
+    """Refuse a folder that cannot take the results. Return the paths that the steps may read."""
+    if any(step.path.resolve().parent == folder.resolve() for step in steps):
+        raise ValueError(f"The results would replace the notebooks in {folder}. Choose another --output")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise OSError(f"Cannot write to {folder}: {error.strerror}. Choose another --output") from None
+    texts = [value for step in steps for value in step.values.values() if isinstance(value, str)]
+    paths = map(os.path.expanduser, texts)  # unlike pathlib's, these functions accept any text
+    inputs = {Path(path).resolve() for path in filter(os.path.isfile, paths)}
+    for step in steps:
+        check_before_run(step.name, folder, inputs)
+    return inputs
 
 
-def _executed(folder: Path) -> dict[str, NotebookNode]:
-    """Return the notebooks that this run and earlier ones left in `folder`."""
-    found = {}
-    for path in sorted(folder.glob("[!.]*.ipynb")):
+def _run(step: Step, folder: Path, inputs: set[Path], *, in_study: bool) -> NotebookNode:
+    failed = folder / f"{step.name}.failed.ipynb"
+    with tempfile.TemporaryDirectory() as temporary:
+        results = Path(temporary)
         try:
-            notebook = nbformat.read(path, as_version=4)
-        except (ValueError, AttributeError, nbformat.ValidationError):
-            continue
-        if "clausewise" in notebook.metadata:
-            found[path.stem] = notebook
-    return found
+            notebook = execute(step, results)
+        except NotebookError as error:
+            with replacing(failed) as scratch:
+                nbformat.write(error.notebook, scratch)
+            raise ValueError(f"{error}\nThe notebook, as far as it ran: {failed}") from None
+        if SKIPPED in notebook.metadata and not in_study:
+            raise ValueError(notebook.metadata[SKIPPED])
+        own_page = (results / PAGE).is_file()
+        notebook.metadata["clausewise"] = inventory(results) | {"parameters": _parameters(step)}
+        nbformat.write(notebook, results / f"{step.name}.ipynb")
+        if not own_page:
+            (results / f"{step.name}.html").write_text(notebook_page(step.name, notebook), encoding="utf-8")
+        publish(step.name, results, folder / step.name if own_page and in_study else folder, inputs)
+    failed.unlink(missing_ok=True)
+    return notebook
 
 
-def _files(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+def _parameters(step: Step) -> list[dict[str, str]]:
+    values = shown_values(step)
+    return [
+        {"name": name, "value": repr(values[name]) if name in values else p.default, "comment": p.comment}
+        for name, p in step.parameters.items()
+        if name not in ("output_dir", "scheduler")
+    ]
 
 
-def _inputs(step: Step) -> list[Path]:
-    return [Path(value).expanduser().resolve() for value in step.values.values() if isinstance(value, str)]
+def _write_index(folder: Path) -> None:
+    """List the folder's notebooks. Of a notebook that is both there and in a subfolder, the later counts."""
+    paths = {Path(f"{name}.ipynb"): notebook for name, notebook in executed(folder).items()}
+    for page in folder.glob(f"*/{PAGE}"):
+        name = page.parent.name
+        if notebook := executed(page.parent).get(name):
+            paths[Path(name, f"{name}.ipynb")] = notebook
+    latest = {path.stem: path for path in sorted(paths, key=lambda path: (folder / path).stat().st_mtime)}
+    notebooks = {path: paths[path] for _, path in sorted(latest.items())}
+    with replacing(folder / PAGE) as scratch:
+        scratch.write_text(index_page(folder.resolve().name, notebooks), encoding="utf-8")
