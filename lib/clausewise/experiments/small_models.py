@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from clausewise.experiments.statistics import bootstrap_interval
-from clausewise.experiments.sweep import VERSION, _rows, _succeed
+from clausewise.experiments.sweep import labelled, succeeded
 from clausewise.features.tokens import tokenize
 from clausewise.rules.model import RuleModel
 from clausewise.trials.running import Outcome, Trial, run_trials
@@ -29,20 +29,20 @@ def compare_sizes(
 
     Gives model, size, and test accuracy in percent with its interval over the test rows (low, high).
     """
-    data = {"train": _rows(train), "test": _rows(test)}
+    data = {"train": labelled(train), "test": labelled(test)}
     kinds: dict[str, tuple[Callable[..., Outcome], dict]] = {
         "compact rules": (_compact, {"model": model}),
         "decision tree": (_tree, {}),
         "L1 linear": (_linear, {}),
     }
     trials = [
-        Trial(function, data | settings | {"size": size}, VERSION, {"model": name, "size": size})
+        Trial(function, data | settings | {"size": size}, tags={"model": name, "size": size})
         for name, (function, settings) in kinds.items()
         for size in sizes
     ]
     rows = []
     for trial, outcome in zip(
-        trials, _succeed(run_trials(trials, n_jobs=n_jobs, scheduler=scheduler)), strict=True
+        trials, succeeded(run_trials(trials, n_jobs=n_jobs, scheduler=scheduler)), strict=True
     ):
         interval = bootstrap_interval(100 * (outcome.arrays["predicted"] == test.label.to_numpy()))
         rows.append(trial.tags | dict(zip(["accuracy", "low", "high"], interval, strict=True)))

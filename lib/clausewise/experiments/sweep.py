@@ -167,6 +167,3 @@ def _coverage(model: RuleModel, texts: list[str]) -> np.ndarray:
     groups = [texts[start::_COVERAGE_GROUPS] for start in range(min(_COVERAGE_GROUPS, len(texts)))]
     n_rules = max(len(model.clauses_), 1)
     return np.array([100 * model.support(group).sum() / (n_rules * len(group)) for group in groups])
-
-
-VERSION, _rows, _succeed = 1, labelled, succeeded  # until small_models.py imports the new names

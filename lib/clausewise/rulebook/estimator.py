@@ -1,7 +1,7 @@
 """RuleBook: a short model that people read, edit, sign off and run anywhere."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from typing import IO, Any, Self
 
@@ -10,27 +10,144 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
 
-from clausewise._utils.checks import as_labels
+from clausewise._utils.checks import as_labels, check_number
 from clausewise.features.tokens import as_texts
 from clausewise.rulebook.book import Book
+from clausewise.rulebook.changes import compare_books
 from clausewise.rulebook.explanation import BookExplanation, listing, reasons, rule_table
+from clausewise.rulebook.export import export
+from clausewise.rulebook.language import Term, parse_term
 from clausewise.rulebook.matching import applies, points
+from clausewise.rulebook.record import MAX_RULES
 from clausewise.rulebook.rule_file import write_book
-from clausewise.rules.base import TextClassifier
+from clausewise.rules.base import TextClassifier, sklearn_names
+from clausewise.rules.targets import as_targets
 
 
 class RuleBook(TextClassifier):
-    """Classify texts by a short list of rules, each of which adds whole points to one label."""
+    """Classify texts by a short list of rules, each of which adds whole points to one label.
+
+    A rule is a Boolean search, such as `card* AND NOT pin`. The label with the most points wins. The book is
+    the whole model: `save` writes it as a file that people can edit, and `export` as SQL or JavaScript.
+    The same texts and labels give the same book, in any order.
+
+    Parameters
+    ----------
+    max_terms : int or None, default=None
+        The most words, prefixes and phrases that the rules may spell out. A term that gains next to nothing
+        is left out, so a book can be smaller. None picks about the smallest size beyond which more terms
+        gain less than one point of validation accuracy.
+    banned : list of str, default=()
+        Words, prefixes and phrases that are never learned: alone, in a phrase or under a prefix.
+    class_weight : "balanced", dict or None, default=None
+        As in scikit-learn. Only the ratios between weights matter, and the same holds for `sample_weight`.
+    vectors : str, KeyedVectors or None, default=None
+        Word vectors, or anything that `load_vectors` takes. A rule's word may then be joined by its
+        neighbours with OR. They are written out and count as terms, so the book predicts without the vectors.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, in sorted order.
+    n_terms_ : int
+        The size of the book.
+    size_curve_ : DataFrame
+        After `fit`: the validation `accuracy` at each number of `terms` that the book grew through.
+    changes_ : DataFrame
+        After `update`: the rules that were added, removed and changed.
+    temperature_ : float
+        Points are divided by it to give probabilities. It is calibrated on validation texts.
+    multilabel_ : bool
+        Whether a text gets every label with points above 0, in place of the one with most.
+    min_lead_ : dict or None
+        The lead that each label needs to be answered, once `set_precision` has been called.
+    book_ : Book
+        The rules as data.
+
+    Examples
+    --------
+    >>> texts = ["my card was stolen", "stolen wallet", "when will it arrive", "it has not arrived"] * 5
+    >>> book = RuleBook(max_terms=2).fit(texts, ["theft", "theft", "delivery", "delivery"] * 5)
+    >>> book.rules()[["label", "rule", "support"]]
+          label     rule  support
+    0  delivery  arrive*       10
+    1     theft   stolen       10
+    >>> book.predict(["Has my card arrived?"]).tolist()
+    ['delivery']
+    """
 
     even_sum = 0.5  # points are whole, and a label applies from 1
 
-    def __init__(self, max_terms: int | None = None) -> None:
+    def __init__(
+        self,
+        max_terms: int | None = None,
+        *,
+        banned: Sequence[str] = (),
+        class_weight: dict[Any, float] | str | None = None,
+        vectors: Any = None,
+    ) -> None:
         self.max_terms = max_terms
+        self.banned = banned
+        self.class_weight = class_weight
+        self.vectors = vectors
+
+    @sklearn_names
+    def fit(self, texts: Iterable[str], labels: Any, sample_weight: Any = None) -> Self:
+        """Learn a new book. `labels` has one label for each text, or a list of labels for each."""
+        from clausewise.rulebook.learning.fitting import learn_book  # predicting must not wait for numba
+
+        max_terms, banned, texts = self._budget(), self._banned_terms(), as_texts(texts)
+        targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
+        self._book, self.size_curve_ = learn_book(texts, targets, max_terms, banned)
+        self._training = texts, targets
+        vars(self).pop("changes_", None)
+        return self
+
+    @sklearn_names
+    def update(self, texts: Iterable[str], labels: Any, sample_weight: Any = None) -> Self:
+        """Return a new book, retrained with few changes, which its `changes_` lists. This one stays as it is.
+
+        Give it all the texts, old and new. They may bring new labels. A locked rule stays as it is, a rule
+        with a note keeps its wording, and a banned term is taken out of every rule that is not locked.
+        Without `max_terms`, the book keeps to about its present size.
+        """
+        from clausewise.rulebook.learning.updating import update_book
+
+        banned, texts = tuple(dict.fromkeys(self.book_.banned + self._banned_terms())), as_texts(texts)
+        targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
+        newer = type(self)(**self.get_params(deep=False))
+        newer._book = update_book(
+            replace(self.book_, max_terms=self._budget(), banned=banned), texts, targets
+        )
+        newer._training, newer.changes_ = (texts, targets), compare_books(self.book_, newer.book_)
+        return newer
+
+    def _budget(self) -> int | None:
+        if self.max_terms is None:
+            return None
+        check_number("max_terms", self.max_terms, 1, MAX_RULES, whole=True)
+        return int(self.max_terms)
+
+    def _banned_terms(self) -> tuple[Term, ...]:
+        given = () if self.banned is None else self.banned
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise ValueError(f"banned must be a list of words, such as [{str(given)!r}].")
+        terms = []
+        for text in sorted(given, key=str) if isinstance(given, Set) else given:
+            try:
+                terms.append(parse_term(str(text)))
+            except ValueError as error:
+                raise ValueError(f"In the banned term {text!r:.60}, {error}.") from None
+        return tuple(dict.fromkeys(terms))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The training texts serve `rules()` in this process. No stored copy of the model holds them.
+        return {name: value for name, value in super().__getstate__().items() if name != "_training"}
 
     @classmethod
     def of(cls, book: Book) -> Self:
         """Return the fitted model that a book describes."""
-        model = cls(max_terms=book.max_terms)
+        model = cls(max_terms=book.max_terms, banned=tuple(map(str, book.banned)))
         model._book = book
         return model
 
@@ -82,7 +199,10 @@ class RuleBook(TextClassifier):
         return reasons(self.book_, texts, codes)
 
     def rules(self, texts: Iterable[str] = (), labels: Iterable[Any] = ()) -> pd.DataFrame:
-        """List the rules, measured on labelled texts, which should be held-out ones.
+        """List the rules, measured on labelled texts.
+
+        With no arguments, they are measured on the texts of `fit` or `update`, which flatter a rule's
+        precision: held-out texts are the fairer test. A book that was loaded has no texts of its own.
 
         Returns
         -------
@@ -92,6 +212,13 @@ class RuleBook(TextClassifier):
             that its prefixes matched. `locked` and `note` are as in the rule file.
         """
         texts = as_texts(texts)
+        if not texts and hasattr(self, "_training"):
+            texts, targets = self._training
+            truth = np.zeros((len(texts), len(self.classes_)), bool)
+            best = targets.codes[:, None] == np.arange(len(targets.classes))
+            own = targets.matrix.toarray() > 0.5 if self.multilabel_ else best
+            truth[:, np.isin(self.classes_, targets.classes)] = own
+            return rule_table(self.book_, texts, truth)
         return rule_table(self.book_, texts, self.label_matrix(labels, len(texts)))
 
     def explain(self, text: str) -> BookExplanation:
@@ -103,6 +230,21 @@ class RuleBook(TextClassifier):
     def save(self, path: str | os.PathLike[str] | IO[bytes]) -> None:
         """Write the whole model as a rule file: a workbook if the name ends in .xlsx, or else YAML."""
         write_book(self.book_, path)
+
+    def export(
+        self, target: str, *, table: str = "texts", column: str = "text", output_column: str = "prediction"
+    ) -> str:
+        """Return the book as one SELECT or one JavaScript module, which gives the labels that `predict` does.
+
+        Parameters
+        ----------
+        target : {"duckdb", "postgresql", "javascript"}
+        table : str
+            The table or view that the SQL reads: `name` or `schema.name`.
+        column, output_column : str
+            The column of texts, and the column that the SQL adds.
+        """
+        return export(self.book_, target, table=table, column=column, output_column=output_column)
 
     def __str__(self) -> str:
         return listing(self.book_) if self.__sklearn_is_fitted__() else repr(self)

@@ -1,0 +1,1 @@
+"""Learning a rule book from labelled texts."""

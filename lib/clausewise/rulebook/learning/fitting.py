@@ -1,0 +1,126 @@
+"""Learning a new book: grow it beside held-out texts, finish it on all the texts, and round it."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clausewise._utils.progress import progress
+from clausewise.features.tokens import token_ids
+from clausewise.rulebook.book import Book, Rule
+from clausewise.rulebook.language import Term
+from clausewise.rulebook.learning.examples import N_FOLDS, Examples, as_examples
+from clausewise.rulebook.learning.kernels import Rules
+from clausewise.rulebook.learning.rounding import choose_unit, round_points
+from clausewise.rulebook.learning.search import START, Search
+from clausewise.rulebook.learning.terms import find_terms
+from clausewise.rulebook.learning.validation import MIN_TEXTS, HeldOut, calibrate, choose_size, measure
+from clausewise.rules.targets import Targets
+
+LARGEST_CHOICE = 2_500  # terms, or 30 for each label if that is more
+_GROWTH = 1.6
+_N_ROUNDS = 5
+_WANTED_TEXTS = 2_000  # held-out texts, over all the folds that choose a size
+
+
+def learn_book(
+    texts: Sequence[str], targets: Targets, max_terms: int | None, banned: Sequence[Term]
+) -> tuple[Book, pd.DataFrame]:
+    """Return a book, and its held-out accuracy at each size on the way."""
+    examples, labels = as_examples(texts, targets), tuple(targets.classes.tolist())
+    terms = find_terms(token_ids(examples.texts), banned)
+    search = Search(terms, examples.targets, examples.weights, examples.multilabel)
+    sizes = _sizes(len(labels), max_terms or max(LARGEST_CHOICE, 30 * len(labels)))
+    # Calibration needs fewer held-out texts than choosing a size does.
+    wanted = _WANTED_TEXTS // 10 if max_terms else _WANTED_TEXTS
+    folds = range(min(int(np.ceil(wanted * N_FOLDS / len(examples.texts))), N_FOLDS))
+    paths = [list(_grow(search, examples, fold, sizes)) for fold in folds]
+    steps = [_pooled(paths, step) for step in range(max(map(len, paths)))]
+
+    n_held_out = len(steps[0].rows)
+    measured = [measure(step, examples) for step in steps if n_held_out]
+    curve = pd.DataFrame(measured, columns=["terms", "accuracy", "smoothed"])
+    size = max_terms or (max(choose_size(curve), len(labels)) if n_held_out >= MIN_TEXTS else sizes[-1])
+    nearest = int(np.argmin([abs(step.n_terms - size) for step in steps]))
+
+    search.restart(examples.weights, paths[0][min(nearest, len(paths[0]) - 1)][1])
+    finish(search, size)
+    unit = choose_unit(search)
+    points = round_points(search, unit)
+    is_start = search.rules["condition"] == START
+    start = points[is_start] - (0 if examples.multilabel else points[is_start].max())
+    rules = [
+        Rule(labels[rule["label"]], int(worth), search.condition(rule["condition"]))
+        for rule, worth in zip(search.rules[~is_start], points[~is_start], strict=True)
+    ]
+    book = Book(
+        rules=in_reading_order(rules),
+        labels=labels,
+        start=dict(zip(labels, start.tolist(), strict=True)),
+        banned=tuple(banned),
+        temperature=float(f"{calibrate(steps[nearest], examples) / unit:.3g}"),
+        multilabel=examples.multilabel,
+        max_terms=max_terms,
+    )
+    warn_of_labels_without_rules(book)
+    return book, curve[["terms", "accuracy"]].drop_duplicates("terms").sort_values("terms", ignore_index=True)
+
+
+def _sizes(n_labels: int, largest: int) -> list[int]:
+    smallest = min(max(n_labels, 8), largest)
+    n_sizes = 1 + int(np.ceil(np.log(largest / smallest) / np.log(_GROWTH)))
+    return np.geomspace(smallest, largest, n_sizes).round().astype(int).tolist()
+
+
+def _grow(search: Search, examples: Examples, fold: int, sizes: list[int]) -> Iterator[tuple[HeldOut, Rules]]:
+    """Grow a book without one fold, until it has the last size or no term is worth adding."""
+    rows = np.flatnonzero(examples.folds == fold)
+    search.restart(examples.weights * (examples.folds != fold))
+    for size in progress(sizes, "Growing the book", delay=2):
+        before = search.n_terms
+        search.step(size)
+        yield HeldOut(search.n_terms, rows, search.scores()[:, rows]), search.rules.copy()
+        if search.n_terms < 0.8 * size and search.n_terms <= 1.1 * before:
+            break
+
+
+def _pooled(paths: list[list[tuple[HeldOut, Rules]]], step: int) -> HeldOut:
+    """Join the folds at one size. A fold that stopped growing gives its last book."""
+    parts = [path[min(step, len(path) - 1)][0] for path in paths]
+    return HeldOut(
+        round(np.mean([part.n_terms for part in parts])),
+        np.concatenate([part.rows for part in parts]),
+        np.hstack([part.scores for part in parts]),
+    )
+
+
+def finish(search: Search, n_terms: int) -> None:
+    """Exchange rules for better ones at the final size, and give every label a rule."""
+    for round_ in progress(range(_N_ROUNDS), "Refining the book", delay=2):
+        search.step(n_terms, compounds=round_ % 2 == 1)
+    if search.cover():
+        search.refit()
+        search.prune(n_terms)
+    search.refit()
+
+
+def in_reading_order(rules: Sequence[Rule]) -> tuple[Rule, ...]:
+    """Sort rules by label, with the strongest first."""
+    return tuple(sorted(rules, key=lambda rule: (rule.label, -rule.points, str(rule.when))))
+
+
+def name_some(labels: Sequence[Any]) -> str:
+    """List labels in a message."""
+    return ", ".join(map(repr, labels[:100])) + (f" and {len(labels) - 100:,} more" if labels[100:] else "")
+
+
+def warn_of_labels_without_rules(book: Book) -> None:
+    """Name the labels that no rule speaks for."""
+    if bare := sorted(set(book.labels) - {rule.label for rule in book.rules}):
+        if book.n_terms == book.max_terms or (book.max_terms or np.inf) < len(book.labels):
+            remedy = f"Raise max_terms to at least {book.n_terms + len(bare):,} to give each label a rule."
+        else:
+            remedy = "Their texts have no word that may be used."
+        warnings.warn(f"No rule speaks for {name_some(bare)}. {remedy}", stacklevel=5)

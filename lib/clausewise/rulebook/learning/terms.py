@@ -1,0 +1,173 @@
+"""Candidate terms: the words, prefixes and phrases of the training texts, and the texts that have each."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from clausewise.features.tokens import TokenIds
+from clausewise.rulebook.language import MAX_WORDS, Term, Word
+from clausewise.rulebook.learning.families import find_prefixes
+
+NO_WORD = -1
+Ids = NDArray[np.int64]
+
+# Words of scikit-learn's stop list that do tell a reader something.
+_MEANINGFUL = """
+no not never nothing nor none cannot cant without but too very less most more only few what who
+where when why how which many much name first last top back off up down out over twice again still yet already
+well bill call amount interest fire system detail move show find get give keep made put see take empty full
+serious thin thick front bottom side part mill mine fill found cry describe sincere"""
+FUNCTION_WORDS = ENGLISH_STOP_WORDS - set(_MEANINGFUL.split()) | {
+    *["'s", "'m", "'ve", "'d", "'ll", "'re", "s", "did", "does"],
+    *"的了是也就都在和我你他这那个吧啊呢吗",
+}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The candidate terms of some texts.
+
+    Attributes
+    ----------
+    spellings : list of Word
+        The `n_words` words in sorted order, and then the prefixes.
+    families : ndarray of shape (n_spellings,)
+        The position in `spellings` of the prefix that covers each word, or else of the word itself.
+    words : ndarray of shape (n_terms, MAX_WORDS)
+        Each term's positions in `spellings`, padded with `NO_WORD`.
+    texts : csr_array of shape (n_terms, n_texts)
+    meanings : ndarray of shape (n_terms,)
+        A number that terms share if they differ only in word forms, as card, cards and card* do.
+    topics : ndarray of shape (n_terms,)
+        The family of each term's rarest word. Terms with one topic tend to occur in the same texts.
+    prices : ndarray of shape (n_terms,)
+        What a term's gain is divided by: 1 for a plain word, and more for one that is harder to defend.
+    """
+
+    spellings: list[Word]
+    n_words: int
+    families: Ids
+    words: Ids
+    texts: csr_array
+    meanings: Ids
+    topics: Ids
+    prices: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, number: int) -> Term:
+        return Term(tuple(self.spellings[word] for word in self.words[number].tolist() if word != NO_WORD))
+
+    def meaning(self, term: Term) -> int | None:
+        """Give the meaning of any term, or None if the texts lack one of its words."""
+        stems = np.full((1, MAX_WORDS), NO_WORD)
+        for place, word in enumerate(term.words):
+            at = bisect_left(self.spellings, (word.text,), hi=self.n_words)
+            if at == self.n_words or not word.matches(self.spellings[at].text):
+                return None
+            stems[0, place] = self.families[at]
+        return int(_meanings(stems)[0])
+
+
+def _meanings(stems: Ids) -> Ids:
+    return (stems + 1) @ 2_000_003 ** np.arange(MAX_WORDS)
+
+
+def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
+    """Find every word and prefix, and every phrase that occurs twice, except those that are banned."""
+    n_texts = len(tokens.offsets) - 1
+    order = np.array(sorted(range(len(tokens.vocabulary)), key=tokens.vocabulary.__getitem__), np.int64)
+    vocabulary, codes = sorted(tokens.vocabulary), np.argsort(order)[tokens.ids]
+    prefixes = find_prefixes(vocabulary, np.bincount(codes, minlength=len(vocabulary)))
+    spellings = [*map(Word, vocabulary), *(Word(prefix, True) for prefix in prefixes)]
+    families = np.arange(len(spellings))
+    for number, span in enumerate(prefixes.values(), len(vocabulary)):
+        families[span.start : span.stop] = number
+
+    rows = np.repeat(np.arange(n_texts, dtype=np.int32), np.diff(tokens.offsets))
+    plain, prefixed = (_ngrams(each, rows, len(spellings)) for each in (codes, families[codes]))
+    parts = list(chain.from_iterable(zip(plain, prefixed, strict=True)))
+    offsets = np.cumsum([0, *(len(words) for words, _, _ in parts)])
+    words = np.concatenate([words for words, _, _ in parts])
+    numbers = np.concatenate([part[1] + offset for part, offset in zip(parts, offsets, strict=False)])
+    cells = numbers.astype(np.int32), np.concatenate([rows[places] for _, _, places in parts])
+    texts = csr_array((np.ones(len(numbers), bool), cells), shape=(len(words), n_texts))
+
+    support = np.diff(texts.indptr)
+    prices = _prices(words, spellings, support)
+    usable = (support >= np.where(words[:, 1] == NO_WORD, 1, 2)) & ~_are_banned(words, spellings, banned)
+    # Of terms that the same texts have, keep the cheapest, then the shortest, then the one without a prefix.
+    digests = texts @ np.random.default_rng(0).integers(0, 2**63, n_texts, dtype=np.uint64)
+    ranked = np.flatnonzero(usable)[np.argsort(prices[usable], kind="stable")]
+    kept = np.sort(ranked[~pd.Index(digests[ranked]).duplicated()])
+
+    stems = np.append(families, NO_WORD)[words[kept]]
+    counts = np.append(np.bincount(families[codes], minlength=len(spellings)), len(codes) + 1)
+    topics = stems[np.arange(len(stems)), counts[stems].argmin(axis=1)]
+    return Terms(
+        spellings, len(vocabulary), families, words[kept], texts[kept], _meanings(stems), topics, prices[kept]
+    )
+
+
+def _ngrams(codes: Ids, rows: NDArray[np.int32], n_codes: int) -> Iterator[tuple[Ids, Ids, Ids]]:
+    """For each length, yield the n-grams' words, and the number and position of each occurrence."""
+    words = np.full((n_codes, MAX_WORDS), NO_WORD)
+    words[:, 0] = np.arange(n_codes)
+    numbers, places = codes, np.arange(len(codes))
+    yield words, numbers, places
+    continues = np.append(rows[1:] == rows[:-1], False)
+    for length in range(1, MAX_WORDS):
+        # A phrase can occur twice only if the shorter phrase one place later does too.
+        kept = np.append(np.diff(places) == 1, False)[: len(places)] & continues[places + length - 1]
+        places = places[kept]
+        numbers, keys = pd.factorize(numbers[kept] * n_codes + codes[places + length])
+        common = np.bincount(numbers) > 1
+        kept, keys = common[numbers], keys[common]
+        numbers, places = (np.cumsum(common) - 1)[numbers[kept]], places[kept]
+        words = words[keys // max(n_codes, 1)]
+        words[:, length] = keys % max(n_codes, 1)
+        yield words, numbers, places
+
+
+def _prices(words: Ids, spellings: list[Word], support: Ids) -> NDArray[np.float64]:
+    empty = np.array([word.text in FUNCTION_WORDS for word in spellings] + [True])[words]
+    lengths = (words != NO_WORD).sum(axis=1)
+    ragged = empty[:, 0].astype(int) + empty[np.arange(len(words)), lengths - 1]
+    prices = np.where(empty.all(axis=1), 2, 1 + 0.15 * ragged) * (1 + 0.1 * (lengths - 1))
+    return prices * (1 + 2 / np.maximum(support, 1))
+
+
+def _overlap(word: Word, other: Word) -> bool:
+    return word.matches(other.text) or other.matches(word.text)
+
+
+def is_banned(term: Term, banned: Sequence[Term]) -> bool:
+    """Tell whether a term could match a banned one: alone, in a phrase or under a prefix."""
+    return any(
+        all(map(_overlap, term.words[start:], ban.words))
+        for ban in banned
+        for start in range(len(term.words) - len(ban.words) + 1)
+    )
+
+
+def _are_banned(words: Ids, spellings: list[Word], banned: Sequence[Term]) -> NDArray[np.bool_]:
+    """Give `is_banned` for all candidates at once."""
+    found = np.zeros(len(words), bool)
+    by_initial: dict[str, list[int]] = {}
+    for number, word in enumerate(spellings if banned else []):
+        by_initial.setdefault(word.text[0], []).append(number)
+    for ban in banned:
+        masks = np.zeros((len(ban.words), len(spellings) + 1), bool)
+        for mask, word in zip(masks, ban.words, strict=True):
+            mask[[at for at in by_initial.get(word.text[0], []) if _overlap(spellings[at], word)]] = True
+        for start in range(MAX_WORDS - len(masks) + 1):
+            found |= np.logical_and.reduce([mask[words[:, start + at]] for at, mask in enumerate(masks)])
+    return found
