@@ -2,6 +2,7 @@
 
 from clausewise.rulebook.book import Book
 from clausewise.rulebook.export.javascript import javascript
+from clausewise.rulebook.export.sql import query
 
 TARGETS = ("duckdb", "postgresql", "javascript")
 
@@ -15,12 +16,12 @@ def export(
     ----------
     target : {"duckdb", "postgresql", "javascript"}
     table : str
-        The table or view that the SQL reads: `name` or `schema.name`.
+        The table or view that the SQL reads: `name` or `schema.name`. A part with a dot takes double quotes.
     column, output_column : str
         The column of texts, and the column that the SQL adds.
     """
     if target not in TARGETS:
         raise ValueError(f"Cannot export to {target!r}. Choose one of {', '.join(TARGETS)}.")
-    if target != "javascript":
-        raise ValueError(f"The export to {target} is not available yet.")
-    return javascript(book)
+    if target == "javascript":
+        return javascript(book)
+    return query(book, target, table, column, output_column)

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from clausewise.features.grammar import grammar
 from clausewise.rulebook.book import Book
@@ -14,11 +13,14 @@ from clausewise.rulebook.book import Book
 def render(template: str, book: Book, filters: dict[str, Callable[..., str]], **values: Any) -> str:
     """Fill a file of `templates/`. Users' text must pass through a filter that quotes it for the target."""
     environment = Environment(
-        trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+        loader=PackageLoader(__package__),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
     )
     environment.filters |= filters
-    source = files(__package__).joinpath("templates", template).read_text(encoding="utf-8")
-    return environment.from_string(source).render(
+    return environment.get_template(template).render(
         book=book, grammar=grammar(), character_runs=character_runs(), **values
     )
 
