@@ -16,6 +16,9 @@ from clausewise.figures.comparison import plot_intervals
 from clausewise.figures.style import use_style
 from clausewise.runner.pages import markdown_page
 
+sys.path.insert(0, str(Path(__file__).parent))
+from sentiment_tables import SentimentTables
+
 PAPER = ("r8", "r52", "mr", "trec")
 CORPORA = (*PAPER, "sst2")
 PLAIN = "Tsetlin Machine"
@@ -25,7 +28,9 @@ def write_front_page(folder: Path) -> None:
     """Write README.md, which links the notebooks, index.html, which links their pages, and a figure."""
     results = _Results(folder)
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent), undefined=StrictUndefined)
-    text = templates.get_template("front_page.md.j2").render(results=results)
+    text = templates.get_template("front_page.md.j2").render(
+        results=results, sentiment=SentimentTables(folder)
+    )
     page = markdown_page("Results", re.sub(r"\.ipynb\)", ".html)", text))
     for name, content in {"README.md": text + "\n", "index.html": page}.items():
         with replacing(folder / name) as scratch:
@@ -175,27 +180,6 @@ class _Results:
             return "**" + claims.verdict + "**: " + claims.evidence
 
         return self._across(PAPER, "Claim", column)
-
-    def audits(self, study: str, name: str) -> str:
-        table = self._read(study, name)
-        measures = {"Accuracy": "accuracy", "PERCY": "percy", "Last part wins": "last_wins"}
-        cells = {title: _cells(table, m, (f"{m}_low", f"{m}_high"), 100) for title, m in measures.items()}
-        if (study, name) == ("sst2", "percy"):
-            paper = self._read(study, "percy_published")
-            order = paper.index.append(table.index.difference(paper.index, sort=False))
-            for title in ("Accuracy", "PERCY"):
-                ours = cells[title].reindex(order).fillna("not run")
-                cells[title] = _beside(ours, paper[f"published {measures[title]}"])
-        shown = pd.concat(cells | {"Verdict": table.verdict}, axis=1, sort=False)
-        return markdown(shown.rename_axis("System"))
-
-    def percy_claims(self) -> str:
-        claims = self._read("sst2", "percy_claims")
-        return markdown(
-            claims.assign(verdict="**" + claims.verdict + "**")
-            .rename(columns=str.capitalize)
-            .rename_axis("Claim")
-        )
 
     def pages(self) -> str:
         studies = sorted(path for path in self.folder.iterdir() if path.is_dir())

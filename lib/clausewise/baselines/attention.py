@@ -26,7 +26,7 @@ class _Block(nn.Module):
 
 
 class SmallTransformer(nn.Module):
-    """Three blocks, whose outputs at `n_positions` places are laid end to end under a ReLU layer."""
+    """Three blocks, whose outputs at `n_positions` positions are concatenated under a ReLU layer."""
 
     size = 512
     positions: Tensor
@@ -34,7 +34,7 @@ class SmallTransformer(nn.Module):
     def __init__(self, width: int, n_positions: int) -> None:
         super().__init__()
         self.register_buffer("positions", sinusoids(n_positions, width), persistent=False)
-        self.gates = nn.Parameter(torch.zeros(n_positions, 1))  # as in the source, each place starts muted
+        self.gates = nn.Parameter(torch.zeros(n_positions, 1))  # as in the source, each gate starts at zero
         self.blocks = nn.ModuleList(_Block(width) for _ in range(3))
         self.hidden = nn.Linear(n_positions * width, self.size)
 
@@ -45,5 +45,5 @@ class SmallTransformer(nn.Module):
         for block in self.blocks:
             x = block(x, mask)
         flat = (x * mask[..., None]).flatten(1)
-        # The places beyond this batch's longest text are zero, so their weights can be left out.
+        # The positions beyond this batch's longest text are zero, so their weights can be left out.
         return nn.functional.linear(flat, self.hidden.weight[:, : flat.shape[1]], self.hidden.bias).relu()

@@ -27,7 +27,7 @@ def _line(text: str) -> str:
 class FastText(Baseline):
     """The mean of word vectors, and of hashed word pairs if `bigrams`, under a linear softmax.
 
-    The epochs and the rate are chosen on validation data; the model is then trained on all the texts.
+    The epochs and the learning rate are chosen on validation data; the model is then trained on all the texts.
     """
 
     def __init__(self, *, bigrams: bool = False, random_state: int = 0) -> None:

@@ -18,7 +18,7 @@ _NODES_AT_ONCE = 64  # so that the filters' outputs stay in the processor's cach
 
 
 def scaled_laplacian(vectors: np.ndarray) -> sparse.csr_array:
-    """Return the normalised Laplacian, less I, of the graph that links each word to its nearest."""
+    """Return the normalised Laplacian, minus I, of the graph that links each word to its nearest."""
     n_neighbours = min(_NEIGHBOURS, len(vectors) - 1)
     edges = sparse.csr_array(kneighbors_graph(vectors, n_neighbours, mode="distance", metric="cosine"))
     sigma = edges.data.reshape(-1, n_neighbours).max(axis=1).mean()

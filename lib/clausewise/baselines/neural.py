@@ -67,7 +67,7 @@ class NetworkClassifier(_TorchBaseline):
                 patience=recipe.patience,
                 batch_size=recipe.batch_size,
                 anneal=recipe.anneal,
-                mixed=self.architecture != "graph-cnn",  # its long running sum needs all the bits
+                mixed=self.architecture != "graph-cnn",  # its long sum needs float32 precision
             )
         if isinstance(self.weights, KeyedVectors) and self.network_.encoder.size:
             # No gradient reaches the words that training lacks, so they can join the table afterwards.

@@ -32,7 +32,7 @@ class MeanAndMax(nn.Module):
 
 
 class LEAM(Network):
-    """Attention from each phrase's likeness to class vectors, which start as those of the classes' names."""
+    """Attention by each phrase's similarity to class vectors, initialised from the classes' names."""
 
     def __init__(self, encoder: WordTable, class_vectors: Tensor) -> None:
         super().__init__()
