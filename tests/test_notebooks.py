@@ -64,7 +64,7 @@ def test_its_parameters_are_described_and_their_defaults_fit_their_types(noteboo
         default = ast.literal_eval(parameter.default)
         assert parameter.read(yaml.compose(yaml.safe_dump(default))) == default
         assert parameter.comment
-        assert ast.unparse(parameter.annotation) != "Any"
+        assert parameter.annotation != "Any"
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -78,7 +78,7 @@ def test_a_name_has_one_type_in_all_notebooks():
     types = {}
     for path in NOTEBOOKS:
         for name, parameter in declared(nbformat.read(path, as_version=4)).items():
-            kind = re.sub(r"^Optional\[(.*)]$", r"\1", ast.unparse(parameter.annotation))
+            kind = re.sub(r"^Optional\[(.*)]$", r"\1", parameter.annotation)
             assert types.setdefault(name, kind) == kind, name
 
 

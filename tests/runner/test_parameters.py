@@ -1,4 +1,3 @@
-import ast
 from pathlib import Path
 
 import pytest
@@ -23,6 +22,13 @@ show: bool = True
 engine: Literal["native", "other"] = "native"
 training: dict = {}
 free = None
+test_on: Union[str, int] = "test"
+classes: Optional[list[Union[str, int]]] = None
+shape: tuple[int, ...] = (1, 2)
+table: pathlib.Path | None = None
+folder: Path | None = None
+weights: Mapping[str, float] = {}
+names: Sequence[str] = []
 """
 
 
@@ -68,6 +74,15 @@ def test_defaults_and_comments_are_found(read):
             {"a": {"rate": 0.001, "word": "no", "on": True}},
         ),
         ("free", "[1, x]", [1, "x"]),
+        ("test_on", "500", 500),
+        ("test_on", "training", "training"),
+        ("classes", "[0, good]", [0, "good"]),
+        ("systems", "[007, no]", ["007", "no"]),
+        ("shape", "3, 4", [3, 4]),
+        ("table", "a/b.csv", "a/b.csv"),
+        ("folder", "2024", "2024"),
+        ("weights", "{a: 1}", {"a": 1.0}),
+        ("names", "a, b", ["a", "b"]),
     ],
 )
 def test_a_value_means_the_same_in_a_file_and_after_set(read, name, written, meant):
@@ -131,7 +146,7 @@ def test_a_python_tag_runs_nothing(read):
 def test_what_yaml_wrote_is_read_back(values):
     node = yaml.compose(yaml.safe_dump(values))
     quoted = yaml.compose(yaml.safe_dump([str(value) for value in values], default_style='"'))
-    parameter = Parameter("free", ast.Name("list"), "[]", "")
+    parameter = Parameter("free", "list", "[]", "")
     assert parameter.read(quoted) == [str(value) for value in values]
     assert all(
         got == value

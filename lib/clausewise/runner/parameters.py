@@ -1,59 +1,81 @@
 """A notebook's parameters, and the values that a file or the command line gives them.
 
-papermill only warns of a misspelt name, and YAML alone reads `1e-3` as a text and `no` as false. Here the
-annotation in the notebook decides how a value is read.
+papermill only warns of a misspelt name, and its inspection omits parameters typed `X | None`, which users'
+notebooks have. YAML 1.1 reads `1e-3` as a string and `no` as false. Here the notebook's annotation decides
+how a value is read, and pydantic checks it.
 """
 
 import ast
 import difflib
 import math
 import re
+import typing
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
 from nbformat import NotebookNode
+from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
 MAX_FILE_BYTES = 100_000
 _MAX_VALUES = 100_000  # aliases let a small file unfold into many values
-_NULLS = {"", "~", "null", "none"}
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_NUMBER = re.compile(r"[+-]?(\d[\d_]*\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
-_WORDS = {
-    "None": "null",
+_CONSTANTS = {"": None, "~": None, "null": None, "none": None, "true": True, "false": False}
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_INT = Annotated[int, BeforeValidator(lambda x: int(x) if isinstance(x, float) and x.is_integer() else x)]
+_NAMES = vars(typing) | {"typing": typing, "Path": str, "int": _INT}
+# pydantic's error types, by their first word.
+_EXPECTED = {
     "bool": "true or false",
     "int": "a whole number",
     "float": "a number",
-    "str": "a text",
+    "finite": "a number",
+    "string": "a text",
     "list": "a list in square brackets",
     "dict": "a mapping of names to values",
 }
-_ALIASES = {"tuple": "list", "Sequence": "list", "Mapping": "dict", "Path": "str"}
-_ANY = ast.Name("Any")
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """One line of a notebook's parameters cell."""
+    """One line of a notebook's parameters cell. The annotation and the default are source code."""
 
     name: str
-    annotation: ast.expr
-    default: str  # as written
+    annotation: str
+    default: str
     comment: str
 
     def read(self, given: yaml.Node | str) -> Any:
         """Return the value for a node of a YAML file, or for what follows `--set NAME=`."""
-        takes_many = any(_kind(option) in ("list", "dict", "Any") for option in _options(self.annotation))
+        takes_list = self._accepts([])
         if isinstance(given, str):
-            nested = takes_many and given.lstrip().startswith(("[", "{"))
+            nested = given.lstrip().startswith(("[", "{")) and (takes_list or self._accepts({}))
             given = _compose(given) if nested else yaml.ScalarNode("", given)
-        try:
-            return _convert(given, self.annotation)
-        except ValueError as error:
-            example = "" if self.default == "None" else f" (its default is {self.default})"
-            raise ValueError(f"{self.name}: {error}{example}") from None
+        forms = [given]
+        # "a, b" is a list. A lone number is not: `seeds: 3` could mean one seed or three.
+        if takes_list and isinstance(given, yaml.ScalarNode) and isinstance(_value(given, typed=True), str):
+            forms.append(yaml.SequenceNode("", [yaml.ScalarNode("", x) for x in given.value.split(",")]))
+        for form in forms:
+            for typed in (True, False):  # `007` is 7 if a number fits the annotation, else it stays as typed
+                try:
+                    value = self._adapter.validate_python(_value(form, typed=typed), strict=typed)
+                    return list(value) if isinstance(value, tuple | set) else value
+                except ValidationError as error:
+                    fault = _describe(error)
+        example = "" if self.default == "None" else f" (its default is {self.default})"
+        raise ValueError(f"{self.name}: {fault}{example}")
+
+    def _accepts(self, value: Any) -> bool:
+        return self._adapter.validator.isinstance_python(value)
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        try:  # the annotation is code of a notebook that is about to run
+            return TypeAdapter(eval(self.annotation, dict(_NAMES)), config=ConfigDict(allow_inf_nan=False))
+        except (NameError, TypeError):  # a type of the notebook's own
+            return TypeAdapter(Any)
 
 
 def declared(notebook: NotebookNode) -> dict[str, Parameter]:
@@ -62,10 +84,10 @@ def declared(notebook: NotebookNode) -> dict[str, Parameter]:
     lines, found = source.encode().splitlines(), {}
     for line in ast.parse(source).body:
         match line:
-            case ast.AnnAssign(target=ast.Name(name), annotation=annotation, value=ast.expr() as value):
-                pass
+            case ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value):
+                annotation = ast.unparse(line.annotation)
             case ast.Assign(targets=[ast.Name(name)], value=value):
-                annotation = _ANY
+                annotation = "Any"
             case _:
                 continue
         comment = lines[(line.end_lineno or 1) - 1][line.end_col_offset :].decode().strip(" #")
@@ -131,66 +153,35 @@ def _entries(mapping: yaml.MappingNode) -> dict[str, yaml.Node]:
     return merged | own
 
 
-def _options(annotation: ast.expr) -> list[ast.expr]:
-    """Take a union apart."""
-    match annotation:
-        case ast.BinOp(left=left, right=right):
-            return _options(left) + _options(right)
-        case ast.Subscript(value=ast.Name("Optional")):
-            return [*_options(annotation.slice), ast.Constant(None)]
-        case ast.Subscript(value=ast.Name("Union")):
-            return [option for argument in _arguments(annotation) for option in _options(argument)]
-    return [annotation]
-
-
-def _kind(option: ast.expr) -> str:
-    name = ast.unparse(option).partition("[")[0].rpartition(".")[2]
-    name = _ALIASES.get(name, name)
-    return name if name in _WORDS or name == "Literal" else "Any"
-
-
-def _arguments(option: ast.expr) -> list[ast.expr]:
-    if not isinstance(option, ast.Subscript):
-        return [_ANY]
-    return option.slice.elts if isinstance(option.slice, ast.Tuple) else [option.slice]
-
-
-def _convert(node: yaml.Node, annotation: ast.expr) -> Any:
-    options = {_kind(option): option for option in _options(annotation)}
-    if isinstance(node, yaml.SequenceNode) and (option := options.get("list") or options.get("Any")):
-        return [_convert(item, _arguments(option)[0]) for item in node.value]
-    if isinstance(node, yaml.MappingNode) and (option := options.get("dict") or options.get("Any")):
-        return {name: _convert(item, _arguments(option)[-1]) for name, item in _entries(node).items()}
-    choices = [ast.literal_eval(a) for a in _arguments(options["Literal"])] if "Literal" in options else []
-    if isinstance(node, yaml.ScalarNode):
-        readings = _readings(node, loose=not options.keys() & {"str", "Any"})
-        for kind, value in readings.items():
-            if kind in options or "Any" in options or value in choices:
-                return value
-        # "a, b" is a list. A lone number is not: `seeds: 3` could mean one seed or three.
-        if "list" in options and not readings.keys() & {"None", "float"}:
-            items = [yaml.ScalarNode("", item) for item in node.value.split(",")]
-            return _convert(yaml.SequenceNode("", items), annotation)
-    wanted = " or ".join([*map(repr, choices), *(_WORDS[kind] for kind in options if kind != "Literal")])
-    kinds: dict[type, str] = {yaml.SequenceNode: "a list", yaml.MappingNode: "a mapping"}
-    found = kinds.get(type(node)) or repr(node.value)
-    raise ValueError(f"expected {wanted}, but found {found}")
-
-
-def _readings(node: yaml.ScalarNode, *, loose: bool) -> dict[str, Any]:
-    """Return what a scalar can mean, by type, likeliest first. `loose`: it cannot be meant as a text."""
-    if node.style and not loose:  # in quotes
-        return {"str": node.value}
+def _value(node: yaml.Node, *, typed: bool) -> Any:
+    """Return a node's lists, mappings and strings. `typed` reads bare numbers, Booleans and nulls too."""
+    if isinstance(node, yaml.SequenceNode):
+        return [_value(item, typed=typed) for item in node.value]
+    if isinstance(node, yaml.MappingNode):
+        return {name: _value(item, typed=typed) for name, item in _entries(node).items()}
+    if getattr(node, "style", None):  # in quotes
+        return node.value
     text = node.value.strip()
-    readings: dict[str, Any] = {}
-    if text.lower() in _NULLS:
-        readings["None"] = None
-    elif text.lower() in (_BOOLEANS if loose else ("true", "false")):
-        readings["bool"] = _BOOLEANS[text.lower()]
-    elif _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace("_", ""))):
-        if re.fullmatch(r"[+-]?\d+", digits := text.replace("_", "")):
-            readings["int"] = int(digits)
-        readings["float"] = number
-        if number.is_integer():
-            readings.setdefault("int", int(number))
-    return readings | {"str": text} if text else readings
+    if not typed:
+        return text or None
+    if (
+        text[:1] != "_"
+        and _NUMBER.fullmatch(digits := text.replace("_", ""))
+        and math.isfinite(float(digits))
+    ):
+        return int(digits) if digits.lstrip("+-").isdigit() else float(digits)
+    return _CONSTANTS.get(text.lower(), text)
+
+
+def _describe(error: ValidationError) -> str:
+    """Say what the innermost wrong value should have been. A union gives one error for each of its types."""
+    depth = max(len(fault["loc"]) for fault in error.errors())
+    faults = [fault for fault in error.errors() if len(fault["loc"]) == depth]
+    found = faults[0]["input"]
+    wanted = {
+        _EXPECTED.get(fault["type"].split("_")[0], fault["msg"].removeprefix("Input should be "))
+        for fault in faults
+        if fault["input"] == found
+    }
+    shown = {list: "a list", dict: "a mapping", type(None): "nothing"}.get(type(found), repr(found))
+    return f"expected {' or '.join(sorted(wanted))}, but found {shown}"
