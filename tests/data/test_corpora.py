@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
@@ -107,3 +109,26 @@ def test_an_unknown_name_lists_the_known_ones():
 def test_options_for_files_are_not_silently_ignored():
     with pytest.raises(ValueError, match="test_file can only be set for a file"):
         load_corpus("sample", test_file="mine.csv")
+
+
+@pytest.mark.parametrize("labels", [[-1] * 4, [0, 1] * 2])
+def test_a_test_file_with_other_labels_is_refused(labelled, labels):
+    with pytest.raises(ValueError, match=r"No label of the test file hidden\.csv"):
+        load_corpus(labelled(["good", "bad"] * 3), test_file=labelled(labels, "hidden.csv"))
+
+
+def test_lists_of_labels_are_split_by_their_rarest_label(labelled):
+    path = labelled(["a"] * 10 + ["a;b"] * 5 + [""] * 5)
+    corpus = load_corpus(path, label_separator=";")
+    assert corpus.test.label.tolist() == [["a"], ["a"], ["a", "b"], []]
+    assert "2 classes" in repr(corpus)
+    single = load_corpus(path, test_file=labelled(["A", "b"], "test.csv"), label_separator=";")
+    assert single.test.label.tolist() == [["a"], ["b"]]
+
+
+def test_real_files_are_read_as_they_are(real_data):
+    sms = load_corpus(real_data / "sms/sms.tsv", header=False).pooled
+    assert sms.label.value_counts().to_dict() == {"ham": 4827, "spam": 747}
+    path = real_data / "nlupp/fold0.json"
+    intents = {row["text"].strip(): row.get("intents", []) for row in json.loads(path.read_bytes())}
+    assert dict(load_corpus(path).pooled[["text", "label"]].to_numpy()) == intents

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import tracemalloc
+import zipfile
 from contextlib import suppress
 
 import pandas as pd
@@ -9,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise.data import table_formats, tables
-from clausewise.data.tables import read_chunks, read_table
+from clausewise.data.headers import Layout
+from clausewise.data.tables import Table, read_examples
 
 ROWS = [["Fine, truly", "good"], ["Dull café; bad tea", "bad"]]
 CLEAN = 'text,label\n"Fine, truly",good\nDull café; bad tea,bad\n'
@@ -17,6 +19,7 @@ WRITERS = {
     "csv": lambda frame, path: frame.to_csv(path, index=False),
     "tsv": lambda frame, path: frame.to_csv(path, index=False, sep="\t"),
     "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True, force_ascii=False),
+    "json": lambda frame, path: frame.to_json(path, orient="records", indent=2),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
     "parquet": lambda frame, path: frame.to_parquet(path),
 }
@@ -38,7 +41,11 @@ def save(tmp_path_factory):
 
 
 def rows_of(path, **options):
-    return read_table(path, **options)[0].to_numpy().tolist()
+    return read_examples(path, **options).rows[["text", "label"]].to_numpy().tolist()
+
+
+def read_chunks(path, text_column=None, header=True, chunk_rows=10_000):
+    return Table(path, Layout(text_column, header=header)).chunks(chunk_rows)
 
 
 def texts_of(path, **options):
@@ -100,12 +107,12 @@ def test_plain_tsv_keeps_its_quotation_marks(save, texts):
 
 def test_notes_say_what_was_left_out(save):
     path = save("My reviews\nreview,stars\nfine,5\n,4\nodd,\nreview,stars\nodd too, \n")
-    assert read_table(path)[1] == [
+    assert read_examples(path).notes == [
         "table.csv: read texts from 'review' and labels from 'stars'.",
-        "table.csv: left out rows above the header: 1.",
+        "table.csv: left out rows above the header: 1, the first at row 1.",
         "table.csv: left out rows that have no text: 1, the first at row 4.",
-        "table.csv: left out rows that have no label: 2, the first at row 5.",
         "table.csv: left out rows that repeat the header: 1, the first at row 6.",
+        "table.csv: rows that have no label: 2, the first at row 5.",
     ]
 
 
@@ -124,14 +131,18 @@ def test_columns_and_encoding_can_be_named(save):
         ("review,comment,label\na,b,c\n", "csv", "'review', 'comment'. Set text_column"),
         ("text,text,label\na,b,c\n", "csv", "several possible text columns"),
         ("text,stars,sentiment\na,b,c\n", "csv", "Set label_column"),
-        ("fine,good\ndull,bad\n", "csv", "add a header row"),
+        ("fine,good\ndull,bad\n", "csv", "--no-header"),
         ("text,label\nfine,good\ndull, really,bad\n", "csv", "row 3: more cells"),
         ('text,label\nfine,good\n"dull,bad\nfun,good\n', "csv", "line 3: a quotation mark"),
         ("", "csv", "is empty"),
         ("text,label\n", "csv", "no row with both"),
         ('{"text": "a", "label": "b"}\n{"text": \n', "jsonl", "line 2: not valid JSON"),
-        ('[{"text": "a", "label": "b"}]', "json", "not a JSON object"),
-        ('{"text": "a", "label": ["b", "c"]}', "jsonl", "needs a single label"),
+        ('[{"text": "a", "label": "b"}, 3]', "json", "row 2: not a JSON object"),
+        ('[\n{"text": "a",\n"label": b}]', "json", "line 3: not valid JSON"),
+        ("id,remarks,type\n1,good film,text\n2,bad film,image\n", "csv", "could be row 1 .* or row 2 "),
+        ("Film review\nreviewText,Star rating\nfine,5\n", "csv", "--header-row"),
+        ('text\tlabel\n"Great" fun\ta\n"one\ntwo"\tb\n', "tsv", "line 3: a quoted text runs on to line 4"),
+        ('{"text": "a", "label": {"b": 1}}', "jsonl", "row 1: the label is of type dict"),
         (CLEAN, "xlsx", "cannot be read as an Excel"),
         (CLEAN, "parquet", "cannot be read as a Parquet"),
         (CLEAN, "xls", r"Use \.csv"),
@@ -140,7 +151,7 @@ def test_columns_and_encoding_can_be_named(save):
 )
 def test_a_refusal_names_the_cause(save, content, suffix, message):
     with pytest.raises(ValueError, match=message):
-        read_table(save(content, suffix))
+        read_examples(save(content, suffix))
 
 
 @pytest.mark.parametrize(
@@ -148,12 +159,18 @@ def test_a_refusal_names_the_cause(save, content, suffix, message):
     [
         ({"text_column": "body"}, "no column 'body'. Its header reads 'text', 'label'"),
         ({"label_column": "text"}, "cannot be both"),
+        ({"text_column": 0}, "no column 0: .* counts from 1 to 2"),
+        ({"label_column": "3"}, "no column 3"),
+        ({"header": 0}, "row number from 1"),
+        ({"header": None}, "True, False"),
+        ({"header": 9}, "nothing in row 9"),
+        ({"label_separator": ""}, "cannot be empty"),
         ({"encoding": "klingon"}, "no text encoding called 'klingon'"),
     ],
 )
 def test_a_wrong_option(save, options, message):
     with pytest.raises(ValueError, match=message):
-        read_table(save(CLEAN), **options)
+        read_examples(save(CLEAN), **options)
 
 
 def test_the_sheet_with_the_texts_is_found_and_two_are_refused(tmp_path):
@@ -165,7 +182,7 @@ def test_the_sheet_with_the_texts_is_found_and_two_are_refused(tmp_path):
     with pd.ExcelWriter(path, mode="a") as book:
         frame.to_excel(book, sheet_name="test")
     with pytest.raises(ValueError, match="'train', 'test' all hold texts"):
-        read_table(path)
+        read_examples(path)
 
 
 @pytest.mark.parametrize(
@@ -176,13 +193,25 @@ def test_the_sheet_with_the_texts_is_found_and_two_are_refused(tmp_path):
         (tables, "MAX_TEXT_CHARACTERS", "csv", "row 2: the text has over 1 char"),
         (table_formats, "MAX_ROW_CHARACTERS", "csv", "line 1: over 1 char"),
         (table_formats, "MAX_COLUMNS", "jsonl", "different keys"),
+        (table_formats, "MAX_ARRAY_BYTES", "json", "Use JSON Lines"),
         (table_formats, "MAX_WORKBOOK_BYTES", "xlsx", "unpacks to over"),
     ],
 )
 def test_limits(save, monkeypatch, module, limit, suffix, message):
     monkeypatch.setattr(module, limit, 1)
     with pytest.raises(ValueError, match=message):
-        read_table(save(pd.DataFrame(ROWS, columns=["text", "label"]), suffix))
+        read_examples(save(pd.DataFrame(ROWS, columns=["text", "label"]), suffix))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "parquet"])
+def test_too_many_rows_are_refused_before_any_is_parsed(save, monkeypatch, suffix):
+    path = save(pd.DataFrame({"text": ['a "b"\n{c\nd'] * 3, "label": "x"}), suffix)
+    monkeypatch.setattr(tables, "MAX_ROWS", 3)
+    assert len(rows_of(path)) == 3
+    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.delattr(tables, "Table")
+    with pytest.raises(ValueError, match="too large"):
+        read_examples(path)
 
 
 def test_a_long_text_is_read(save):
@@ -238,3 +267,128 @@ def test_chunks_do_not_accumulate(save, suffix):
 def test_tables_import_without_the_slow_libraries():
     code = "import sys, clausewise.data.tables; sys.exit(bool({'gensim', 'sklearn'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("id,message,type\n1,good film,text\n2,bad film,text\n3,dull plot,image\n", {}),
+        ("id,remarks,type\n1,good film,text\n2,bad film,text\n3,dull plot,image\n", {"text_column": "2"}),
+        ("Inbox\nid,message\n1,good film\n2,bad film\n3,dull plot\n", {}),
+        ("Inbox\nid,message\n1,good film\n2,bad film\n3,dull plot\n", {"text_column": 2}),
+        ("Inbox,today\n\nid,message\n1,good film\n2,bad film\n3,dull plot\n", {}),
+        ("Inbox\nid;remarks\n1;good film\n2;bad film\n3;dull plot\n", {"header": 2, "text_column": 2}),
+        ("text,,\ngood film,,\nbad film,,\ndull plot,,\n", {}),
+        ("good film\nbad film\ndull plot\n", {"header": False}),
+        ("7;good film\n8;bad film\n9;dull plot\n", {"header": False}),
+        ("0,1\na,good film\nb,bad film\nc,dull plot\n", {"text_column": "1"}),
+    ],
+)
+def test_no_row_of_data_becomes_the_header(save, content, options):
+    assert texts_of(save(content), **options) == ["good film", "bad film", "dull plot"]
+
+
+def test_a_list_of_texts_may_look_like_a_header(save):
+    texts = ["great review, five stars", "thanks, question"]
+    assert texts_of(save("\n".join(["text", *texts]))) == texts
+
+
+def test_a_list_that_mixes_two_kinds_of_quoting_is_refused_with_the_line(save):
+    with pytest.raises(ValueError, match="line 4: a quoted text runs on to line 5"):
+        texts_of(save('text\n"Great" is the word\n"good, fine"\n"line one\nline two"\nbad\n'))
+
+
+def test_rows_that_a_stray_quotation_mark_may_have_joined_are_noted(save):
+    [note] = read_examples(save('text,label\n"good film,a\nbad film,b\nfine 12",a\ndull,b\n')).notes
+    assert note.endswith("each read as one cell: 1, the first at line 2.")
+    assert read_examples(save('text,label\n"Dear all,\nfine",a\ndull,b\n')).notes == []
+
+
+def test_quoted_tsv_may_hold_tabs_and_line_ends(save):
+    rows = [["a\tb\tc\nd", "x"], ["e", "y"]]
+    assert rows_of(save(pd.DataFrame(rows, columns=["text", "label"]), "tsv")) == rows
+
+
+MESSAGES = 'ham\tsee you, at six\nspam\t"Win" a prize, now\nham\ton my way, dear\n'
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"text_column": 2}, {"label_column": "1"}, {"text_column": "2", "label_column": 1}]
+)
+def test_a_file_without_a_header(save, options):
+    rows = read_examples(save(MESSAGES, "tsv"), header=False, **options).rows
+    assert rows.to_dict("list") == {
+        "text": ["see you, at six", '"Win" a prize, now', "on my way, dear"],
+        "label": ["ham", "spam", "ham"],
+        "row": [1, 2, 3],
+    }
+
+
+def test_columns_without_names_are_not_guessed_or_mistaken_for_a_header(save):
+    with pytest.raises(ValueError, match="header or an example with the label 'ham'"):
+        read_examples(save(MESSAGES, "tsv"), text_column=2, label_column=1)
+    with pytest.raises(ValueError, match="number from 1 to 2"):
+        read_examples(save("very good,a fine film\nvery bad,a dull film\n"), header=False)
+
+
+def test_rows_are_numbered_as_in_a_spreadsheet_and_empty_labels_are_unlabelled(save):
+    examples = read_examples(save('Title\ntext,label\n"one\ntwo",a\n\nthree,\nfour,b\n'))
+    assert examples.rows.row.tolist() == [3, 6]
+    assert examples.unlabelled.to_dict("list") == {"text": ["three"], "row": [5]}
+    assert "table.csv: left out blank rows: 1, the first at row 4." in examples.notes
+
+
+@pytest.mark.parametrize("content", ["text\nfine\n", "text,label\nfine,\n"])
+def test_labels_can_be_optional(save, content):
+    examples = read_examples(save(content), require_labels=False)
+    assert (len(examples.rows), examples.unlabelled.text.tolist()) == (0, ["fine"])
+
+
+def test_a_workbooks_escapes_are_decoded(save):
+    """The strings are shared, as Excel saves them."""
+    path = save(pd.DataFrame([["ONE", "TWO"]], columns=["text", "label"]), "xlsx")
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    stored = {b"ONE": b"a_x000D_\nb _x005F_x0041_ _xD83D__xDE00_", b"TWO": b"good_x000D_\n"}
+    with zipfile.ZipFile(path, "w") as book:
+        for name, part in parts.items():
+            book.writestr(name, part.replace(b"ONE", stored[b"ONE"]).replace(b"TWO", stored[b"TWO"]))
+    assert rows_of(path) == [["a\nb _x0041_ 😀", "good"]]
+
+
+LISTS = pd.DataFrame({"text": list("wxyz"), "intents": [["pin", "new"], ["pin", "Pin"], [], None]})
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "options"),
+    [
+        *((LISTS, suffix, {}) for suffix in WRITERS),
+        (
+            '[{"text":"w","tags":["pin","new"]},{"text":"x","tags":"pin"},{"text":"y"},{"text":"z"}]',
+            "json",
+            {},
+        ),
+        ("text,label\nw,pin; new\nx,pin;\ny,;\nz,\n", "csv", {"label_separator": ";"}),
+        ('text\tlabel\nw\t["pin", "new"]\nx\t["pin"]\ny\t[]\nz\t[]\n', "tsv", {}),
+    ],
+)
+def test_several_labels_for_a_text(save, content, suffix, options):
+    examples = read_examples(save(content, suffix), **options)
+    assert examples.rows.label.tolist() == [["pin", "new"], ["pin"], [], []]
+    assert examples.unlabelled.empty
+    assert any("no label applies: 2" in note for note in examples.notes)
+
+
+@pytest.mark.parametrize(
+    ("labels", "mark"), [(["a;b", "c"], ";"), (["a|b", "a"], "|"), (["Food, drink", "Cars", "[bug]"], None)]
+)
+def test_labels_that_look_joined_get_a_note_that_names_the_option(save, labels, mark):
+    examples = read_examples(save(pd.DataFrame({"text": labels, "label": labels})))
+    assert examples.rows.label.tolist() == labels
+    assert [f"label_separator={mark!r}" in note for note in examples.notes] == ([True] if mark else [])
+
+
+def test_a_text_under_two_labels_is_counted(save):
+    assert read_examples(save("text,label\na,x\nb,x\nb,x\na,y\nc,y\nc,x\n")).notes == [
+        "table.csv: Texts that occur with different labels: 2, the first at rows 2 and 5."
+    ]

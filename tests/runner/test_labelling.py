@@ -3,7 +3,7 @@
 import io
 import subprocess
 import sys
-from functools import partial
+from functools import partialmethod
 from pathlib import Path
 
 import pandas as pd
@@ -41,7 +41,7 @@ def read(text):
 
 
 def test_rows_keep_their_order_and_cells_across_chunks(predict, model_file, capfd, monkeypatch):
-    monkeypatch.setattr(labelling, "read_chunks", partial(labelling.read_chunks, chunk_rows=2))
+    monkeypatch.setattr(labelling.Table, "chunks", partialmethod(labelling.Table.chunks, chunk_rows=2))
     assert predict("id,text,prediction\n007,good,a\n2,,b\n3,zzqx,NA\n4,=1+1 dull,d\n5,good plot,e\n") == 0
     out, err = capfd.readouterr()
     rows = read(out)

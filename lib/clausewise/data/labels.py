@@ -1,13 +1,19 @@
-"""Merging the spellings of a label, and noting what about a split affects its scores."""
+"""Reading labels, merging their spellings, and noting what about them affects a score."""
 
+import ast
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 _PLACEHOLDER = re.compile(r"#?n/?a|nan|null|[-?]|#[a-z/0]+[!?]")  # the last is a spreadsheet's error
+_LIST_ITEM = (
+    r"""'(?:[^'\\\n]|\\['"\\nrt]|\\u[0-9a-f]{4})*+'|"(?:[^"\\\n]|\\['"\\nrt]|\\u[0-9a-f]{4})*+"|-?\d++"""
+)
+_WRITTEN_LIST = re.compile(rf"\s*+\[(?:\s*+(?:{_LIST_ITEM})\s*+,?)*+\s*+\]\s*+")
 
 
 def quoted(values: Iterable[object], most: int = 8) -> str:
@@ -33,9 +39,43 @@ def _meaning(label: str) -> str:
     return re.sub(r"(?<=\w)\.$", "", fold(_tidy(label)))
 
 
+def as_label_lists(cells: list[Any], separator: str | None) -> list[list[str]] | None:
+    """Read a column as a list of labels for each text, or return None if it holds single labels.
+
+    The lists may be real ones, labels joined by `separator`, or written out as JSON or pandas would.
+    """
+    if separator == "":
+        raise ValueError("label_separator (--label-separator) cannot be empty. Set it to a mark such as ';'.")
+    strings = {cell for cell in cells if isinstance(cell, str) and cell}
+    if strings and all(map(_WRITTEN_LIST.fullmatch, strings)):
+        parts = {cell: list(map(_unquoted, re.findall(_LIST_ITEM, cell))) for cell in strings}
+    elif separator or any(isinstance(cell, list) for cell in cells):
+        parts = {cell: cell.split(separator) if separator else [cell] for cell in strings}
+    else:
+        return None
+    lists = (cell if isinstance(cell, list) else parts.get(cell, []) for cell in cells)
+    return [[label.strip() for label in cell if label.strip()] for cell in lists]
+
+
+def _unquoted(item: str) -> str:
+    if item[0] not in "'\"":
+        return item
+    return ast.literal_eval(item).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def is_multilabel(labels: pd.Series) -> bool:
+    """Tell whether a column holds a list of labels for each text."""
+    return len(labels) > 0 and isinstance(labels.iloc[0], list)
+
+
+def all_labels(labels: pd.Series) -> pd.Series:
+    """Return each label of each text, under the text's index."""
+    return labels.explode().dropna() if is_multilabel(labels) else labels
+
+
 def merge_spellings(tables: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], list[str]]:
     """Give each label one spelling in all the tables: the commonest in the first table that has the label."""
-    counts = [Counter(table.label) for table in tables]
+    counts = [Counter(all_labels(table.label).tolist()) for table in tables]
     spellings = defaultdict(list)
     for label in sorted(set().union(*counts)):
         spellings[_meaning(label)].append(label)
@@ -47,25 +87,65 @@ def merge_spellings(tables: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], lis
         chosen |= dict.fromkeys(group, _tidy(best))
         if len(group) > 1:
             notes.append(f"Merged the labels {quoted(group)} as {quoted([_tidy(best)])}.")
-        if _PLACEHOLDER.fullmatch(meaning):
-            notes.append(
-                f"The label {quoted([best])} counts as a class. If it means no label, empty those cells."
-            )
-    return [table.assign(label=table.label.map(chosen)) for table in tables], notes
+
+    def respell(cell: Any) -> Any:
+        return list(dict.fromkeys(map(chosen.get, cell))) if isinstance(cell, list) else chosen[cell]
+
+    return [table.assign(label=table.label.map(respell)) for table in tables], notes
+
+
+def joined_labels_note(labels: pd.Series) -> str:
+    """Point out a label such as `a;b` whose parts also occur alone or in other combinations."""
+    classes = [] if is_multilabel(labels) else labels.unique().tolist()
+    for mark in ";|,":
+        parts = {label: [part.strip() for part in label.split(mark)] for label in classes}
+        uses = Counter(part for label in classes for part in set(parts[label]))
+        for label in classes:
+            if len(parts[label]) > 1 and (mark == ";" or any(uses[part] > 1 for part in parts[label])):
+                return (
+                    f"The label {quoted([label])} counts as one class. If it is several labels, set "
+                    f"label_separator={mark!r} (--label-separator)."
+                )
+    return ""
+
+
+def label_notes(rows: pd.DataFrame) -> list[str]:
+    """Report labels that may not be classes, and texts whose labels disagree."""
+    notes = [
+        f"The label {quoted([label])} counts as a class. If it means no label, empty those cells."
+        for label in all_labels(rows.label).unique()
+        if _PLACEHOLDER.fullmatch(_meaning(label))
+    ]
+    if joined := joined_labels_note(rows.label):
+        notes.append(joined)
+    repeated = rows[rows.text.duplicated(keep=False)]
+    if is_multilabel(repeated.label):
+        repeated = repeated.assign(label=repeated.label.map(frozenset))
+    readings = repeated.drop_duplicates(["text", "label"])
+    disputed = readings[readings.text.duplicated(keep=False)]
+    if len(disputed):
+        first, second = disputed.row[disputed.text == disputed.text.iloc[0]].iloc[:2]
+        notes.append(
+            f"Texts that occur with different labels: {disputed.text.nunique():,}, "
+            f"the first at rows {first} and {second}."
+        )
+    return notes
 
 
 def split_notes(train: pd.DataFrame, test: pd.DataFrame) -> list[str]:
     """Report classes that cannot be learned, and test texts that were seen in training."""
     notes = []
-    sizes = train.label.value_counts()
+    sizes, tested = all_labels(train.label).value_counts(), all_labels(test.label)
     if lone := sorted(sizes.index[sizes == 1]):
         notes.append(f"Classes with only one training text: {quoted(lone)}.")
-    unseen = test.label[~test.label.isin(sizes.index)]
+    unseen = tested[~tested.isin(sizes.index)]
     if len(unseen):
         notes.append(
             f"Test labels never seen in training, so always wrong: {quoted(sorted(set(unseen)))} "
-            f"({len(unseen):,} of {len(test):,} test texts)."
+            f"({unseen.index.nunique():,} of {len(test):,} test texts)."
         )
+    if len(test) > 1 and tested.nunique() == 1:
+        notes.append(f"The test texts have only one label, {quoted(tested.unique())}.")
     if repeated := int(test.text.isin(train.text).sum()):
         notes.append(f"Test texts that also occur in training: {repeated:,} of {len(test):,}.")
     return notes

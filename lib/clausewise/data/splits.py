@@ -1,5 +1,6 @@
 """Seeded, stratified splits."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,15 @@ def hold_out(labels: Any, fraction: float, random_state: int | None = 0) -> tupl
 
     Every class gives up its share, to within one row, and keeps at least one row: a class with a single
     example is never held out, where scikit-learn would refuse to split. Renaming a class changes nothing.
+    A text with a list of labels counts under the rarest of them.
     """
     if not 0 < fraction < 1:
         raise ValueError(f"The fraction to hold out must lie between 0 and 1, not {fraction!r}.")
-    classes, _ = pd.factorize(pd.Series(list(labels), dtype=object), use_na_sentinel=False)
+    labels = list(labels)
+    if all(isinstance(cell, list) for cell in labels):
+        counts = Counter(label for cell in labels for label in cell)
+        labels = [min(cell, key=counts.__getitem__, default=None) for cell in labels]
+    classes, _ = pd.factorize(pd.Series(labels, dtype=object), use_na_sentinel=False)
     sizes = np.bincount(classes)
     shares = sizes * fraction
     quotas = np.minimum(shares.astype(int), sizes - 1)

@@ -1,7 +1,6 @@
-"""A user's table: finding its header and columns, and reading it whole or in chunks."""
+"""A user's table, read whole as labelled examples, or in chunks for labelling."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,209 +10,240 @@ from typing import Any
 
 import pandas as pd
 
-from clausewise.data.labels import fold, quoted
-from clausewise.data.table_formats import HEADER_WITHIN, Row, is_blank, read_rows
+from clausewise.data.headers import Layout, column_of_sentences
+from clausewise.data.labels import as_label_lists, fold, label_notes, merge_spellings, quoted
+from clausewise.data.table_formats import (
+    HEADER_WITHIN,
+    Row,
+    Source,
+    estimate_rows,
+    is_blank,
+    read_rows,
+    whole_characters,
+)
 
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_ROWS = 5_000_000
 MAX_TABLE_SIZE = 2_000_000_000
 _CHUNK_CHARACTERS = 10_000_000
 
-_USUAL_NAMES = {
-    "text": "text sentence review comment tweet message document content body question utterance",
-    "label": "label class category sentiment target polarity topic intent rating stars",
-}
 
+class Table:
+    """An open table, which can be read once.
 
-def _fit(cell: Any, role: str, wanted: str | None) -> int:
-    """Rate a header cell for a role: 3 its very name, 2 a usual name, 1 a name like review_text, else 0."""
-    if is_blank(cell) or len(str(cell)) > 500:
-        return 0
-    name = fold(str(cell))
-    if wanted is not None:
-        return 3 * (name == fold(str(wanted)))
-    if name in (role, f"{role}s"):
-        return 3
-    words = re.split(r"[ _.-]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(cell))))
-    usual = _USUAL_NAMES[role].split()
-    if len(words) > 3 or not all(map(str.isalnum, words)) or words[-1] not in usual:
-        return 0
-    return 2 if len(words) == 1 else 1
+    Attributes
+    ----------
+    columns : list of str
+    text_at : int
+        The position of the column of texts.
+    source : Source
+        Its `notes` are complete when the rows have been read.
+    """
 
+    def __init__(self, path: str | os.PathLike[str], layout: Layout, encoding: str | None = None) -> None:
+        self.source = Source(Path(path).expanduser(), encoding, layout.rate)
+        self.name, self.layout = self.source.path.name, layout
+        rows = read_rows(self.source)
+        first = list(islice(rows, HEADER_WITHIN))
+        self._header_row, self.columns = layout.find_header(self.name, first)
+        self._declared = first[0][0] == 0
+        self.has_header = self._declared or layout.header is not False
+        self._rows = chain(first, rows)
+        self.text_at = self._find_texts(first)
 
-def _find_header(rows: list[Row], wanted: dict[str, str | None]) -> tuple[int, int, int]:
-    """Return how well the likeliest header names the columns, its filled cells, and its place in `rows`."""
-    best = (-1, 0, 0)
-    for place, (number, cells) in enumerate(rows):
-        width = sum(not is_blank(cell) for cell in cells)
-        if not width:
-            continue
-        fits = [max(_fit(cell, role, name) for cell in cells) for role, name in wanted.items()]
-        # Lower rows may be data, so passing over the first row takes more than a resemblance.
-        convincing = fits[0] >= 2 or all(fits)
-        if best[0] < 0 or (convincing and sum(fits) > best[0]):
-            best = (sum(fits), width, place)
-        if number == 0 or (fits[0] and width > 1 and fits[1]):
-            break
-    return best
+    def _find_texts(self, first: list[Row]) -> int:
+        place = self.layout.find_column(self.name, self.columns, "text")
+        if place is None and self.layout.text is None and not self.has_header:
+            label_at = self.layout.find_column(self.name, self.columns, "label")
+            if label_at is not None and len(self.columns) == 2:
+                return 1 - label_at
+            place = column_of_sentences(first, len(self.columns))
+        if place is None:
+            raise self.layout.no_column(self.name, self.columns, "text")
+        return place
 
-
-@dataclass
-class _Table:
-    """An open table: its column names, and the rows below them, each as wide as the header."""
-
-    name: str
-    columns: list[str]
-    rows: Iterator[Row]
-    wanted: dict[str, str | None]
-    rows_above: int
-
-    def find(self, role: str, taken: int | None = None) -> int:
-        wanted = self.wanted[role]
-        if wanted is not None and self.columns.count(wanted) == 1:
-            return self.columns.index(wanted)
-        fits = [_fit(column, role, wanted) * (place != taken) for place, column in enumerate(self.columns)]
-        # Between `review` and `review_body` only the user can choose.
-        matches = [place for place, fit in enumerate(fits) if fit == 3 or (fit and 3 not in fits)]
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            rivals = quoted(self.columns[place] for place in matches)
+    def find_labels(self) -> int | None:
+        """Return the position of the column of labels, if there is one."""
+        place = self.layout.find_column(self.name, self.columns, "label", taken=self.text_at)
+        if place is None and self.layout.label is None and not self.has_header and len(self.columns) == 2:
+            return 1 - self.text_at
+        if place == self.text_at:
             raise ValueError(
-                f"{self.name} has several possible {role} columns: {rivals}. "
-                f"Set {role}_column, or rename one of them."
+                f"{self.columns[place]!r} cannot be both the text_column (--text-column) and the "
+                "label_column (--label-column)."
             )
-        problem = f"no column {wanted!r}" if wanted is not None else f"no column that is plainly the {role}"
-        raise ValueError(
-            f"{self.name} has {problem}. Its header reads {quoted(self.columns, 20)}. "
-            f"Set {role}_column to one of these or, if they are not column names, add a header row."
-        )
+        return place
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the rows below the header, each as wide as it."""
+        width, gap = len(self.columns), range(0)
+        for number, cells in self._rows:
+            blank = not self._declared and all(map(is_blank, cells))
+            if number <= self._header_row:
+                if number < self._header_row and not blank:
+                    self.source.count("left out rows above the header", number)
+                continue
+            if blank:
+                gap = range(gap.start if gap else number, number + 1)
+                continue
+            if gap and width == 1:  # where a blank line is the only way to write an empty text
+                yield from ((row, [""]) for row in gap)
+            elif gap:
+                self.source.count("left out blank rows", gap.start, times=len(gap))
+            gap = range(0)
+            if len(cells) != width:
+                if not all(map(is_blank, cells[width:])):
+                    raise ValueError(
+                        f"{self.name}, row {number}: more cells than the table's {width} columns "
+                        f"({quoted(self.columns)}). Name every column, and put quotation marks around any "
+                        "text that contains the separator."
+                    )
+                cells = cells[:width] + [None] * (width - len(cells))
+            yield number, cells
 
     def string(self, number: int, cell: Any, role: str) -> str:
-        if isinstance(cell, list | dict | bytes):
-            raise ValueError(
-                f"{self.name}, row {number}: the {role} is of type {type(cell).__name__}. "
-                f"Each row needs a single {role}."
-            )
-        if isinstance(cell, float) and cell.is_integer():
-            cell = int(cell)
-        string = "" if is_blank(cell) else str(cell)
-        if len(string) > MAX_TEXT_CHARACTERS:
+        """Return a cell as text."""
+        if not isinstance(cell, str):
+            if isinstance(cell, list | dict | bytes):
+                raise ValueError(
+                    f"{self.name}, row {number}: the {role} is of type {type(cell).__name__}, not a string. "
+                    f"If that is the wrong column, set {role}_column (--{role}-column)."
+                )
+            whole = isinstance(cell, float) and cell.is_integer()
+            cell = "" if is_blank(cell) else str(int(cell) if whole else cell)
+        if len(cell) > MAX_TEXT_CHARACTERS:
             raise ValueError(
                 f"{self.name}, row {number}: the {role} has over {MAX_TEXT_CHARACTERS:,} characters."
             )
-        # JSON can spell half of an emoji, which no file or column can then hold.
-        return unicodedata.normalize("NFC", string.encode(errors="replace").decode())
+        return unicodedata.normalize("NFC", whole_characters(cell))
+
+    def text(self, number: int, cells: list[Any]) -> str:
+        """Return a row's text, with line ends as "\\n" whatever the format."""
+        return self.string(number, cells[self.text_at], "text").strip().replace("\r\n", "\n")
+
+    def chunks(self, chunk_rows: int = 10_000) -> Iterator[tuple[pd.DataFrame, list[str]]]:
+        """Yield the table in constant memory, as (rows with all their columns, the text of each row).
+
+        Cells keep their values, and rows without a text are kept, with the text "". A table with no rows
+        gives one empty chunk, so that its header can still be written.
+        """
+        rows: list[list[Any]] = []
+        texts: list[str] = []
+        characters = 0
+        for number, cells in self.rows():
+            if len(rows) >= chunk_rows or characters >= _CHUNK_CHARACTERS:
+                yield pd.DataFrame(rows, columns=self.columns, dtype=object), texts
+                rows, texts, characters = [], [], 0
+            rows.append(cells)
+            texts.append(self.text(number, cells))
+            characters += len(texts[-1]) + len(cells)
+        yield pd.DataFrame(rows, columns=self.columns, dtype=object), texts
 
 
-def _open(path: Path, wanted: dict[str, str | None], encoding: str | None) -> _Table:
-    rows = read_rows(path, encoding, lambda first: _find_header(first, wanted)[:2])
-    first = list(islice(rows, HEADER_WITHIN))
-    _, width, place = _find_header(first, wanted)
-    if not width:
-        raise ValueError(f"{path.name} is empty, or has no header in its first {HEADER_WITHIN} rows.")
-    header_number, header = first[place]
-    last = max(index for index, cell in enumerate(header) if not is_blank(cell))
-    columns = ["" if is_blank(cell) else str(cell).strip() for cell in header[: last + 1]]
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The texts of a table.
 
-    def body() -> Iterator[Row]:
-        gap: range = range(0)
-        for number, cells in chain(first[place + 1 :], rows):
-            if header_number and all(map(is_blank, cells)):
-                gap = range(gap.start if gap else number, number + 1)
-                continue
-            if len(columns) == 1:  # where a blank line is the only way to write an empty text
-                yield from ((blank, [""]) for blank in gap)
-            gap = range(0)
-            if not all(map(is_blank, cells[len(columns) :])):
-                raise ValueError(
-                    f"{path.name}, row {number}: more cells than the header's {len(columns)} "
-                    f"({quoted(columns)}). Name every column, and put quotation marks around any text "
-                    "that contains the separator."
-                )
-            yield number, cells[: len(columns)] + [None] * (len(columns) - len(cells))
-
-    above = sum(not all(map(is_blank, cells)) for _, cells in first[:place])
-    return _Table(path.name, columns, body(), wanted, above)
-
-
-def read_table(
-    path: str | os.PathLike[str],
-    *,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    encoding: str | None = None,
-) -> tuple[pd.DataFrame, list[str]]:
-    """Return a table's labelled rows (`text`, `label`) and notes on what was left out.
-
-    Labels are strings, spelt as in the file: `labels.merge_spellings` tidies them.
+    Attributes
+    ----------
+    name : str
+        The file's name.
+    rows : DataFrame
+        `text`, `label` and `row`. A label is a string or, where a text can have several, a list of strings.
+        `row` is the number that a spreadsheet shows, a line of JSON Lines, or else a record counted from 1.
+    unlabelled : DataFrame
+        `text` and `row` of the rows whose label is empty.
+    notes : list of str
+        What was skipped or merged, and what about the labels may be a mistake.
     """
-    path = Path(path).expanduser()
-    too_large = (
-        f"{path.name} is too large to train on: the limits are {MAX_ROWS:,} rows and "
+
+    name: str
+    rows: pd.DataFrame
+    unlabelled: pd.DataFrame
+    notes: list[str]
+
+
+def read_examples(
+    source: str | os.PathLike[str],
+    *,
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
+    header: bool | int = True,
+    encoding: str | None = None,
+    label_separator: str | None = None,
+    require_labels: bool = True,
+) -> Examples:
+    """Read a file's texts and labels. The options are those of `load_corpus`.
+
+    With `require_labels=False`, the file may have no labelled row, or no column of labels.
+    """
+    layout = Layout(text_column, label_column, header)
+    _check_size(Source(Path(source).expanduser(), encoding, layout.rate))
+    table = Table(source, layout, encoding)
+    label_at = table.find_labels()
+    if label_at is None and (require_labels or label_column is not None):
+        raise layout.no_column(table.name, table.columns, "label")
+    names = [table.columns[place] for place in (table.text_at, label_at) if place is not None]
+    if list(map(fold, names)) not in (["text", "label"], ["text"]):
+        pairs = [
+            f"{role} from {quoted([name])}" for role, name in zip(("texts", "labels"), names, strict=False)
+        ]
+        table.source.remarks.append(f"read {' and '.join(pairs)}")
+
+    rows = pd.DataFrame(_texts_and_labels(table, label_at), columns=["text", "label", "row"])
+    lists = as_label_lists(rows.label.tolist(), label_separator)
+    empty = pd.Series([not label for label in lists or rows.label], dtype=bool)
+    if lists is None:
+        what, unlabelled, rows = "rows that have no label", rows[empty], rows[~empty]
+        empty_rows = unlabelled.row
+    else:
+        what, unlabelled, empty_rows = "rows to which no label applies", rows[:0], rows.row[empty]
+        rows = rows.assign(label=lists if any(len(cell) != 1 for cell in lists) else [c[0] for c in lists])
+    if label_at is not None and len(empty_rows):
+        table.source.count(what, empty_rows.iloc[0], times=len(empty_rows))
+    if require_labels and empty.all():
+        raise ValueError(f"{table.name} has no row with both a text and a label in columns {quoted(names)}.")
+    if header is True and str(label_column).isdecimal() and lists is None and names[1] in set(rows.label):
+        raise ValueError(
+            f"The first row of {table.name} could be its header or an example with the label {names[1]!r}. "
+            "Set header=False (--no-header) or header=1 (--header-row 1)."
+        )
+
+    [rows], merged = merge_spellings([rows.reset_index(drop=True)])
+    notes = [*table.source.notes, *merged, *(f"{table.name}: {note}" for note in label_notes(rows))]
+    return Examples(table.name, rows, unlabelled[["text", "row"]].reset_index(drop=True), notes)
+
+
+def _too_large(name: str) -> ValueError:
+    return ValueError(
+        f"{name} is too large to train on: the limits are {MAX_ROWS:,} rows and "
         f"{MAX_TABLE_SIZE:,} bytes or characters. Use a part of it."
     )
-    if path.is_file() and path.stat().st_size > MAX_TABLE_SIZE:
-        raise ValueError(too_large)
-    table = _open(path, {"text": text_column, "label": label_column}, encoding)
-    text_at = table.find("text")
-    label_at = table.find("label", taken=text_at)
-    if text_at == label_at:
-        raise ValueError(f"{table.columns[text_at]!r} cannot be both the text_column and the label_column.")
-    header = (table.columns[text_at], table.columns[label_at])
 
-    kept: list[tuple[str, str]] = []
-    dropped: dict[str, list[int]] = {"have no text": [], "have no label": [], "repeat the header": []}
-    characters = 0
-    for count, (number, cells) in enumerate(table.rows, 1):
-        text = table.string(number, cells[text_at], "text").strip()
-        label = table.string(number, cells[label_at], "label")
+
+def _check_size(source: Source) -> None:
+    too_many_bytes = source.path.is_file() and source.path.stat().st_size > MAX_TABLE_SIZE
+    if too_many_bytes or estimate_rows(source) > MAX_ROWS:
+        raise _too_large(source.path.name)
+
+
+def _texts_and_labels(table: Table, label_at: int | None) -> list[tuple[str, Any, int]]:
+    header = (table.columns[table.text_at], None if label_at is None else table.columns[label_at])
+    kept, characters = [], 0
+    for count, (number, cells) in enumerate(table.rows(), 1):
+        text, cell = table.text(number, cells), None if label_at is None else cells[label_at]
+        label: Any
+        if isinstance(cell, list):
+            label = [table.string(number, item, "label") for item in cell]
+        else:
+            label = "" if is_blank(cell) else table.string(number, cell, "label")
         characters += len(text) + len(label)
         if count > MAX_ROWS or characters > MAX_TABLE_SIZE:
-            raise ValueError(too_large)
-        if not text or not label:
-            dropped["have no label" if text else "have no text"].append(number)
-        elif (text, label.strip()) == header:
-            dropped["repeat the header"].append(number)
+            raise _too_large(table.name)
+        if not text:
+            table.source.count("left out rows that have no text", number)
+        elif text == header[0] and str(label).strip() == header[1]:
+            table.source.count("left out rows that repeat the header", number)
         else:
-            kept.append((text, label))
-    if not kept:
-        raise ValueError(f"{table.name} has no row with both a text and a label in columns {quoted(header)}.")
-
-    notes = [
-        f"left out rows that {reason}: {len(numbers):,}, the first at row {numbers[0]}"
-        for reason, numbers in dropped.items()
-        if numbers
-    ]
-    if table.rows_above:
-        notes.insert(0, f"left out rows above the header: {table.rows_above}")
-    if tuple(map(fold, header)) != ("text", "label"):
-        notes.insert(0, f"read texts from {header[0]!r} and labels from {header[1]!r}")
-    return pd.DataFrame(kept, columns=["text", "label"]), [f"{table.name}: {note}." for note in notes]
-
-
-def read_chunks(
-    path: str | os.PathLike[str],
-    *,
-    text_column: str | None = None,
-    encoding: str | None = None,
-    chunk_rows: int = 10_000,
-) -> Iterator[tuple[pd.DataFrame, list[str]]]:
-    """Yield a table in constant memory, as (rows with all their columns, the text of each row).
-
-    No label column is needed. Cells keep their values, and rows without a text are kept, with the text "".
-    A table with no rows gives one empty chunk, so that its header can still be written.
-    """
-    table = _open(Path(path).expanduser(), {"text": text_column, "label": None}, encoding)
-    text_at = table.find("text")
-    rows: list[list[Any]] = []
-    texts: list[str] = []
-    characters = 0
-    for number, cells in table.rows:
-        if len(rows) >= chunk_rows or characters >= _CHUNK_CHARACTERS:
-            yield pd.DataFrame(rows, columns=table.columns, dtype=object), texts
-            rows, texts, characters = [], [], 0
-        rows.append(cells)
-        texts.append(table.string(number, cells[text_at], "text").strip())
-        characters += len(texts[-1]) + len(cells)
-    yield pd.DataFrame(rows, columns=table.columns, dtype=object), texts
+            kept.append((text, label, number))
+    return kept

@@ -13,7 +13,8 @@ import pandas as pd
 import clausewise
 from clausewise._utils.files import replacing
 from clausewise._utils.spreadsheet import write_csv
-from clausewise.data.tables import read_chunks
+from clausewise.data.headers import Layout
+from clausewise.data.tables import Table
 
 
 def label_table(
@@ -31,9 +32,7 @@ def label_table(
     model = clausewise.load_model(model_file)
     n_rows = n_unknown = 0
     with _open(output) as file:
-        for number, (rows, texts) in enumerate(
-            read_chunks(table, text_column=text_column, encoding=encoding)
-        ):
+        for number, (rows, texts) in enumerate(Table(table, Layout(text_column), encoding).chunks()):
             results = _predictions(model, texts)
             n_rows, n_unknown = n_rows + len(texts), n_unknown + int((~results.known_words).sum())
             results = results.rename(columns={name: _unused(name, rows.columns) for name in results.columns})
