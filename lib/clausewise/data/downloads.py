@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from clausewise._utils.files import cache_dir
+from clausewise._utils.files import cache_dir, cache_root, exists, is_writable
 
 
 @dataclass(frozen=True)
@@ -18,17 +18,12 @@ class Download:
 
 def _folders() -> list[Path]:
     chosen = os.environ.get("CLAUSEWISE_DATA")
-    return [*([Path(chosen).expanduser()] if chosen else []), cache_dir("data")]
-
-
-def _writable(path: Path) -> bool:
-    nearest = next(folder for folder in path.absolute().parents if folder.exists())
-    return os.access(nearest, os.W_OK)
+    return [*([Path(chosen).expanduser()] if chosen else []), cache_root() / "data"]
 
 
 def find(name: str) -> Path | None:
     """Return the file or folder of that name under `CLAUSEWISE_DATA` or the user's cache, if there is one."""
-    return next((folder / name for folder in _folders() if (folder / name).exists()), None)
+    return next((folder / name for folder in _folders() if exists(folder / name)), None)
 
 
 def fetch(download: Download) -> Path:
@@ -40,8 +35,9 @@ def fetch(download: Download) -> Path:
         return found
     import pooch  # only now, because in a notebook without widgets importing it prints a warning
 
-    places = [folder / download.name for folder in _folders()]
-    target = next((place for place in places if _writable(place)), places[-1])
+    places = (folder / download.name for folder in _folders())
+    target = next((path for path in places if is_writable(path.parent)), None)
+    target = target or cache_dir("data") / download.name
     try:
         pooch.retrieve(download.url, download.checksum, fname=target.name, path=target.parent)
     except (OSError, ValueError) as error:  # requests raises OSError, and a wrong checksum ValueError
