@@ -5,7 +5,8 @@ import zipfile
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
+from gensim.models import FastText, KeyedVectors
+from gensim.models.fasttext import save_facebook_model
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -23,6 +24,7 @@ FORMS = {
     "glove": TEXT,
     "count line": b"4 3\n" + TEXT,
     "windows": b"\xef\xbb\xbf4 3\r\n" + TEXT.replace(b"\n", b" \r\n") + b"\r\n",
+    "old mac": TEXT.replace(b"\n", b"\r"),
     "tabs": TEXT.replace(b" ", b"\t").rstrip(),
     "binary": BINARY,
     "binary with line ends": b"4 3\n" + b"\n".join(ENTRIES) + b"\n",
@@ -65,10 +67,45 @@ def test_every_form_gives_the_same_vectors(read, form, suffix):
     assert vectors.most_similar("bad", topn=1)[0][0] == "1999"
 
 
-@pytest.mark.parametrize("word", [". . .", "at name@example.com", "2\u00a03", "\u0085", "#"])
-def test_a_word_may_hold_spaces(read, word):
+@pytest.mark.parametrize("count_line", [b"", b"5 3\n"])
+@pytest.mark.parametrize(
+    "word",
+    [
+        ". . .",
+        "at a@example.com",
+        "2\u00a03",
+        "\u0085",
+        "#",
+        "windows 10",
+        "web 2.0",
+        "a\x01",
+        "a\rb",
+        "\f",
+        "",
+    ],
+)
+def test_a_word_may_hold_spaces_numbers_and_control_characters(read, word, count_line):
     row = f"{word} 7 8 9\n".encode()
-    assert read(TEXT + row)[word].tolist() == read(row + TEXT)[word].tolist() == [7, 8, 9]
+    for rows in (TEXT + row, row + TEXT):
+        vectors = read(count_line + rows)
+        assert (len(vectors), vectors[word].tolist()) == (5, [7, 8, 9])
+
+
+def test_a_fasttext_model_gives_the_vectors_of_its_words(read, tmp_path):
+    model = FastText([WORDS] * 3, vector_size=4, min_count=1, bucket=20, epochs=1, workers=1)
+    save_facebook_model(model, str(tmp_path / "model.bin"))
+    content = (tmp_path / "model.bin").read_bytes()
+    for vectors in (read(content, ".bin"), read(gzip.compress(content), ".gz")):
+        np.testing.assert_allclose(vectors[WORDS], model.wv[WORDS], atol=1e-6)
+    for size in (40, 100, len(content) // 2):
+        with pytest.raises(ValueError, match=r"Use the \.vec file"):
+            read(content[:size], ".bin")
+
+
+def test_gensims_own_format_is_not_opened_and_the_way_out_is_named(tmp_path):
+    keyed(WORDS, MATRIX).save(str(tmp_path / "v.kv"))
+    with pytest.raises(ValueError, match=r"v\.kv .* pickle.*save_word2vec_format"):
+        read_vector_file(tmp_path / "v.kv")
 
 
 @pytest.mark.parametrize("content", [TEXT + b"the 7 8 9\n", b"5" + BINARY[1:] + b"the " + bytes(12)])
@@ -82,14 +119,14 @@ def test_the_first_of_a_repeated_word_counts(read, content):
     ("content", "message"),
     [
         (TEXT + b"cut 0.5", "line 5 .* 3 numbers: it has 1"),
-        (TEXT + b"long 1 2 3 4\n", "line 5 .* 3 numbers: it has 4"),
+        (TEXT + b"long 0.125 2 3 4\n", "line 5 .* 3 numbers: it has 4"),
         (TEXT + b"odd 1 2,5 3\n", "line 5 .*2,5"),
         (TEXT + b"odd 1 nan 3\n", "line 5 .*not finite"),
         (TEXT + b"odd 1 1e99 3\n", "line 5 .*not finite"),
         (TEXT + b"caf\xe9 1 2 3\n", "line 5 is not UTF-8"),
         (b"5 3\n" + TEXT, "line 1 promises 5 words, and the file has 4"),
         (b"3 3\n" + TEXT, "line 1 promises 3 words, and the file has 4"),
-        (b"4 2\n" + TEXT, "line 2 .*going by line 1, 2 numbers"),
+        (b"4 2\n" + TEXT, "line 1 promises 2 numbers for each word, and they have 3"),
         (b"5" + BINARY[1:], "line 1 promises 5 words"),
         (b"3" + BINARY[1:], "line 1 promises 3 words"),
         (BINARY[:-2], "line 1 promises 4 words"),

@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pooch
 import pytest
+from gensim.models import KeyedVectors
 
 from clausewise import load_corpus, load_vectors
 from clausewise.data import vectors as module
@@ -89,3 +90,9 @@ def test_the_bundled_vectors_are_small_and_cover_the_sample():
 @pytest.mark.parametrize(("word", "near"), [("dull", "boring"), ("film", "movie"), ("delicious", "tasty")])
 def test_bundled_neighbours_share_a_meaning(word, near):
     assert near in dict(load_vectors("bundled").most_similar(word, topn=3))
+
+
+def test_the_gap_that_gensim_leaves_after_a_repeated_word_is_closed(tmp_path):
+    (tmp_path / "v.txt").write_text("3 2\ngood 1 2\ngood 3 4\nbad 5 6\n")
+    vectors = load_vectors(KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt")))
+    assert (vectors.index_to_key, vectors.vectors.tolist()) == (["good", "bad"], [[1, 2], [5, 6]])

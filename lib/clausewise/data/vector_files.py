@@ -1,6 +1,6 @@
-"""Reading GloVe and word2vec files.
+"""Reading GloVe, word2vec and fastText files.
 
-gensim reads the binary format. Its text reader fails on a word with a space in it and stretches a row that
+gensim reads the binary formats. Its text reader fails on a word with a space in it and stretches a row that
 was cut after one number into a whole vector, so text is parsed here, with line numbers in the errors.
 """
 
@@ -8,13 +8,16 @@ import bz2
 import gzip
 import io
 import re
+import shutil
+import struct
 import zipfile
 import zlib
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
+from statistics import multimode
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -31,6 +34,10 @@ _MAX_LINE = 50 * MAX_DIMENSIONS
 _MAX_MEAN_WORD = 200  # bytes
 _BLOCK = 1 << 20
 _COUNT_LINE = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})\s*")
+_FASTTEXT_MAGIC = struct.pack("<i", 793712314)
+_PICKLE_OR_NUMPY = re.compile(rb"\x80[\x02-\x05]|\x93NUMPY")
+# A word may end in a number, as "windows 10" and "web 2.0" do. These endings are a row that is too long.
+_STRAY_NUMBERS = re.compile(rb"(?<=\s)-?\d*+\.\d{3}\S*+\Z|(?:\s-?\d++\.\d++){2}\Z")
 
 
 def keyed(words: list[str], matrix: np.ndarray) -> KeyedVectors:
@@ -74,14 +81,26 @@ def _is_number(field: bytes) -> bool:
     return True
 
 
+def _peek(stream: Any) -> bytes:
+    start = stream.read(_MAX_LINE)
+    stream.seek(0)
+    return start
+
+
+def _n_numbers(line: bytes) -> int:
+    """Count the numbers at the end of a line, after its first word."""
+    return sum(1 for _ in takewhile(_is_number, reversed(line.split()[1:])))
+
+
 def _lines(stream: Any) -> Iterator[tuple[int, bytes]]:
     """Yield the filled lines as bytes, because `str.split` would also cut words at no-break spaces."""
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+    newline = "\n" if b"\n" in _peek(stream) else "\r"  # a word may hold the other
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline=newline)
     for number, line in enumerate(iter(lambda: text.readline(_MAX_LINE), ""), 1):
         if len(line) == _MAX_LINE:
             raise ValueError(f"line {number} has over {_MAX_LINE:,} characters")
         try:
-            encoded = line.encode().strip()
+            encoded = line.encode().rstrip()
         except UnicodeError:
             raise ValueError(f"line {number} is not UTF-8 text; save the file as UTF-8") from None
         if encoded:
@@ -90,26 +109,38 @@ def _lines(stream: Any) -> Iterator[tuple[int, bytes]]:
 
 def _parse_row(line: bytes, dimensions: int) -> tuple[str, np.ndarray]:
     word, *fields = line.rsplit(None, dimensions)
-    # A word may hold spaces, but if its last part is a number then the row is too long.
-    if len(fields) < dimensions or any(map(_is_number, word.split()[1:][-1:])):
+    if len(fields) == dimensions - 1 and line[:1].isspace():  # the word is itself a kind of space
+        word, fields = line[: len(line) - len(line.lstrip()) - 1], line.split()
+    if len(fields) < dimensions or _STRAY_NUMBERS.search(word):
         raise ValueError(f"it has {len(line.split()) - 1}")
     row = np.array(fields, dtype=np.float32)
     if not np.isfinite(row).all():
         raise ValueError("one of them is not finite")
-    return word.decode(), row
+    return word.strip(b" \t").decode(), row
 
 
 def _read_text(stream: Any) -> KeyedVectors:
     lines = _lines(stream)
-    start, first = next(lines, (0, b""))
-    if header := _COUNT_LINE.fullmatch(first):
+    first = list(islice(lines, 20))
+    if not first:
+        raise ValueError("it holds no vectors")
+    start = first[0][0]
+    header = _COUNT_LINE.fullmatch(first[0][1])
+    first = first[1:] if header else first
+    widths = [_n_numbers(line) for _, line in first]
+    usual = min(multimode(widths), default=0)  # a word that ends in a number makes its own row look longer
+    if header:
         promised, dimensions = int(header[1]), int(header[2])
         _check_size(promised, dimensions)
-    elif first:
-        dimensions = sum(1 for _ in takewhile(_is_number, reversed(first.split()[1:])))
-        if not dimensions:
-            raise ValueError(f"line {start} should be a word and its numbers, with spaces between them")
-        lines = chain([(start, first)], lines)
+        if min(widths, default=0) > dimensions and len(widths) > 1:
+            raise ValueError(
+                f"line {start} promises {dimensions} numbers for each word, and they have {usual}"
+            )
+    elif usual and widths[0]:
+        dimensions, start = usual, first[widths.index(usual)][0]
+    else:
+        raise ValueError(f"line {start} should be a word and its numbers, with spaces between them")
+    lines = chain(first, lines)
 
     words: dict[str, None] = {}
     numbers = array("f")  # grows in place, so the matrix is never held twice
@@ -160,22 +191,54 @@ def _read_binary(stream: Any, promised: int, dimensions: int) -> KeyedVectors:
     return keyed(vectors.index_to_key[:count], vectors.vectors[:count])
 
 
+def _read_fasttext(stream: Any, start: bytes) -> KeyedVectors:
+    """Read the vectors of a fastText model's words. Those of its character n-grams are added in, not kept."""
+    from gensim.models.fasttext import load_facebook_vectors
+
+    with TemporaryDirectory(dir=cache_dir("vectors")) as folder:
+        with (plain := Path(folder) / "model.bin").open("wb") as file:
+            shutil.copyfileobj(stream, file)
+        try:
+            # The header has the dimensions at byte 8, the n-gram buckets at 40 and the words at 68.
+            dimensions, n_buckets, n_words = struct.unpack_from("<8xi28xi24xi", start)
+            _check_size(n_words + n_buckets, dimensions)
+            if plain.stat().st_size < 4 * dimensions * (n_words + n_buckets):
+                raise EOFError
+            vectors = load_facebook_vectors(str(plain))
+        except (ValueError, EOFError, AssertionError, NotImplementedError, struct.error) as error:
+            raise ValueError(
+                "it is a fastText model that is supervised, quantised or damaged. Use the .vec file beside it"
+            ) from error
+    return keyed(vectors.index_to_key, vectors.vectors)
+
+
+def _read(stream: Any) -> KeyedVectors:
+    start = _peek(stream)
+    if start.startswith(_FASTTEXT_MAGIC):
+        return _read_fasttext(stream, start)
+    if _PICKLE_OR_NUMPY.match(start):
+        raise ValueError(
+            "it is part of gensim's own format, a pickle, which can run code when opened. If you trust it, "
+            'convert it with KeyedVectors.load(FILE).save_word2vec_format("vectors.txt") and use vectors.txt'
+        )
+    count_line, _, rest = start.partition(b"\n")
+    header = _COUNT_LINE.fullmatch(count_line)
+    # Raw floats are full of control characters. Text has them only in a word, and numbers after it.
+    if header and re.search(rb"[\x00-\x08\x0e-\x1f]", rest[:4096]):
+        promised, dimensions = int(header[1]), int(header[2])
+        if all(_n_numbers(line) < dimensions for line in rest.split(b"\n", 2)[:2]):
+            return _read_binary(stream, promised, dimensions)
+    return _read_text(stream)
+
+
 def read_vector_file(path: Path) -> KeyedVectors:
-    """Read text vectors, with or without a count line, or word2vec's binary; plain, .gz, .bz2 or .zip.
+    """Read text vectors, word2vec's binary format or fastText's; plain, .gz, .bz2 or .zip.
 
     The file's order is kept. Of a repeated word, the first vector counts.
     """
     try:
         with _unpacked(path) as stream, np.errstate(over="ignore"):
-            header = _COUNT_LINE.fullmatch(stream.readline(100))
-            # Raw floats are full of control characters, and text has none.
-            binary = re.search(rb"[\x00-\x08\x0e-\x1f]", stream.read(4096))
-            stream.seek(0)
-            return (
-                _read_binary(stream, int(header[1]), int(header[2]))
-                if header and binary
-                else _read_text(stream)
-            )
+            return _read(stream)
     # zipfile raises RuntimeError for a password or an unknown kind of compression.
     except (ValueError, EOFError, OSError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise ValueError(f"{path.name} cannot be read as GloVe or word2vec vectors: {error}.") from error
+        raise ValueError(f"{path.name} cannot be read as word vectors: {error}.") from error

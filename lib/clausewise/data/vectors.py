@@ -13,7 +13,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from clausewise._utils.extras import require
-from clausewise._utils.files import cache_dir, replacing
+from clausewise._utils.files import cache_dir, cache_root, replacing
 from clausewise.data import RESOURCES
 from clausewise.data.downloads import Download, fetch, find
 from clausewise.data.spacy_vectors import find_vocab, read_spacy_vectors
@@ -69,9 +69,9 @@ def load_vectors(
     ----------
     source : str, path or KeyedVectors
         "bundled"; a download (glove.6B.50d, .100d, .200d or .300d, glove.42B.300d, glove.840B.300d,
-        word2vec-google-news-300); a GloVe or word2vec file; "spacy:" and the name of an installed spaCy
-        model, or such a model's folder; or "hf:" and the name or folder of a Hugging Face encoder, from which
-        vectors are distilled. KeyedVectors are used as they are.
+        word2vec-google-news-300); a GloVe, word2vec or fastText file; "spacy:" and the name of an installed
+        spaCy model, or such a model's folder; or "hf:" and the name or folder of a Hugging Face encoder, from
+        which vectors are distilled. KeyedVectors are used as they are.
     words : iterable of str, optional
         The words to distil from an encoder, commonest first. By default, those of the bundled vectors.
 
@@ -85,7 +85,7 @@ def load_vectors(
     if words is not None:
         raise ValueError(f"words can only be set for an encoder, named as '{_ENCODER_PREFIX}NAME'.")
     if isinstance(source, KeyedVectors):
-        return source
+        return _with_words_only(source)
     if not isinstance(source, str | os.PathLike):
         raise ValueError(f"Vectors are a name, a path or gensim KeyedVectors, not {type(source).__name__}.")
     if source == "bundled":
@@ -96,6 +96,16 @@ def load_vectors(
         stamps: list[object] = [_stamp(file) for file in sorted(vocab.iterdir())]
         return _cached(stamps, lambda: keyed(*read_spacy_vectors(vocab)))
     return _cached(_stamp(path), lambda: read_vector_file(path))
+
+
+def _with_words_only(vectors: KeyedVectors) -> KeyedVectors:
+    """Drop the rows whose key is no word. gensim's loader leaves a None for each repeated word."""
+    rows = [row for row, key in enumerate(vectors.index_to_key) if isinstance(key, str)]
+    if len(rows) == len(vectors.index_to_key):
+        return vectors
+    if not rows:
+        raise ValueError("These KeyedVectors have no words as their keys. Pass word vectors.")
+    return keyed([vectors.index_to_key[row] for row in rows], vectors.vectors[rows])
 
 
 def _locate(source: str | os.PathLike[str]) -> Path:
@@ -150,8 +160,12 @@ def _stamp(path: Path) -> list[object]:
 
 def _cached(key: list[object], compute: Callable[[], KeyedVectors]) -> KeyedVectors:
     digest = hashlib.sha256(json.dumps([_CACHE_VERSION, key]).encode()).hexdigest()
-    path = cache_dir("vectors") / f"{digest[:32]}.npz"
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):  # absent or damaged
+    name = f"{digest[:32]}.npz"
+    absent_or_damaged = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+    with suppress(*absent_or_damaged):
+        return _load(cache_root() / "vectors" / name)
+    path = cache_dir("vectors") / name  # another folder, if the cache is read-only
+    with suppress(*absent_or_damaged):
         return _load(path)
     vectors = compute()
     with replacing(path) as scratch:
