@@ -304,6 +304,12 @@ def test_rows_that_a_stray_quotation_mark_may_have_joined_are_noted(save):
     assert read_examples(save('text,label\n"Dear all,\nfine",a\ndull,b\n')).notes == []
 
 
+def test_tsv_that_could_be_plain_or_quoted_keeps_its_rows_and_says_so(save):
+    examples = read_examples(save('text\tlabel\n"good film\ta\nfine 12"\tb\n', "tsv"))
+    assert examples.rows.text.tolist() == ['"good film', 'fine 12"']
+    assert examples.notes[0].endswith("one-line text: 1, the first at line 2.")
+
+
 def test_quoted_tsv_may_hold_tabs_and_line_ends(save):
     rows = [["a\tb\tc\nd", "x"], ["e", "y"]]
     assert rows_of(save(pd.DataFrame(rows, columns=["text", "label"]), "tsv")) == rows

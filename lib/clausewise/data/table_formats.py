@@ -51,6 +51,7 @@ class Source:
     encoding: str | None
     rate: Callable[[list[Row]], tuple[int, int]]
     remarks: list[str] = field(default_factory=list)
+    types: dict[str, Any] = field(default_factory=dict)  # of a Parquet file's columns
     _counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     _firsts: dict[str, str] = field(default_factory=dict)
 
@@ -129,9 +130,15 @@ def _is_plain_tsv(source: Source, n_columns: int) -> bool:
     """Tell plain TSV, where a text may begin with a quotation mark, from the quoted TSV of spreadsheets."""
     merged: list[int] = []
     try:
-        return any(merged and n_columns > 1 for _ in _split(source, "\t", merged.append, strict=True))
+        for _ in _split(source, "\t", merged.append, strict=True):
+            pass
     except ValueError:
         return True
+    if not merged or n_columns == 1:
+        return False
+    what = "quotation marks that could enclose several lines, read as part of a one-line text"
+    source.count(what, merged[0], "line", len(merged))
+    return True
 
 
 def _plain_tsv(source: Source) -> Rows:
@@ -258,7 +265,7 @@ def _excel(source: Source) -> Rows:
 
 
 @contextmanager
-def parquet_file(path: Path) -> Iterator[Any]:
+def _parquet_file(path: Path) -> Iterator[Any]:
     """Open a Parquet file for reading in batches."""
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -271,7 +278,8 @@ def parquet_file(path: Path) -> Iterator[Any]:
 
 
 def _parquet(source: Source) -> Rows:
-    with parquet_file(source.path) as file:
+    with _parquet_file(source.path) as file:
+        source.types = {column.name: column.type for column in file.schema_arrow}
         yield 0, file.schema_arrow.names
         batches = ([column.to_pylist() for column in batch.columns] for batch in file.iter_batches(1_000))
         yield from enumerate((list(cells) for batch in batches for cells in zip(*batch, strict=True)), 1)
@@ -305,7 +313,7 @@ def estimate_rows(source: Source) -> int:
     """Count the rows below a header without parsing them, or return 0 where only parsing can tell."""
     reader = _reader(source.path)
     if reader is _parquet:
-        with parquet_file(source.path) as file:
+        with _parquet_file(source.path) as file:
             return file.metadata.num_rows
     if reader is _excel:
         return 0
