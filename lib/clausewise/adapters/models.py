@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from clausewise._utils.checks import check_number
-from clausewise.adapters.labels import as_labels, distinct, find
+from clausewise._utils.checks import check_number, plain_labels
+from clausewise.adapters.labels import distinct, find
 from clausewise.adapters.opening import open_model
 from clausewise.adapters.outputs import OutputReader, join, refuse_regression, unpack
 from clausewise.data.labels import quoted
@@ -49,12 +49,12 @@ def adapt(
     texts = list(dict.fromkeys(as_texts(texts)))
     if not texts:
         raise ValueError("There are no texts to try the model on.")
-    labels = None if labels is None else distinct(as_labels(labels))
+    labels = None if labels is None else distinct(plain_labels(labels))
     if isinstance(model, Adapted) and classes is None and all(one in model.classes for one in labels or []):
         return model
     opened = model.model if isinstance(model, Adapted) else open_model(model)
     name = os.fspath(model) if isinstance(model, str | os.PathLike) else _name_of(model)
-    return Adapted(opened, name, texts, labels, None if classes is None else as_labels(classes), batch_size)
+    return Adapted(opened, name, texts, labels, None if classes is None else plain_labels(classes), batch_size)
 
 
 class Adapted:
@@ -68,6 +68,8 @@ class Adapted:
     classes : list
         The class of each column, in the model's order, spelt as in your labels. If neither you nor the
         model named the classes and it answers with labels, each new label adds a column at the end.
+    classes_may_grow : bool
+        Whether that is so.
     own_classes : list or None
         The model's own names for the columns, if it has any.
     method : str or None
@@ -97,9 +99,9 @@ class Adapted:
         sample = texts[:: -(-len(texts) // _N_CHECKED)]
         values, names = self._ask(self.method, sample)
         own = getattr(getattr(model, "__self__", model), "classes_", names)  # or of `pipeline.predict_proba`
-        self.own_classes = None if own is None else as_labels(own)
+        self.own_classes = None if own is None else plain_labels(own)
         unnamed = self.own_classes is None and labels is None and classes is None
-        self._classes_grow = unnamed and _are_labels(values)
+        self.classes_may_grow = unnamed and _are_labels(values)
         classes = self._classes_from(values) if unnamed else classes
         outputs = self._name_outputs(labels, classes, values)
         self.classes = _respell(outputs, labels or [])
@@ -124,7 +126,7 @@ class Adapted:
         # Texts of like length share a batch, which spares a network most of its padding.
         if new := sorted((text for text in dict.fromkeys(texts) if text not in self._known), key=len):
             values, names = self._ask(self.method, new)
-            if self._classes_grow and _are_labels(values):
+            if self.classes_may_grow and _are_labels(values):
                 self._add_classes(distinct(values[:, 0].tolist()))
             self._remember(new, self._scores(values, names))
         return np.array([self._known[text] for text in texts]).reshape(len(texts), len(self.classes))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise._utils.extras import require
-from clausewise.rules.model_file import load_model
+from clausewise.adapters.loading import load_model
 
 _MODEL_FILES = (".clausewise", ".yaml", ".yml", ".xlsx")
 _PICKLES = (".pkl", ".pickle", ".joblib", ".pt", ".pth", ".bin")
@@ -28,6 +28,13 @@ def is_object_name(source: Any) -> bool:
     return isinstance(source, str) and bool(_OBJECT_NAME.fullmatch(source)) and not Path(source).exists()
 
 
+def is_hugging_face_source(source: Any) -> bool:
+    """Tell whether `source` can only be the name or the folder of a Hugging Face model."""
+    if not isinstance(source, str | os.PathLike) or is_object_name(source):
+        return False
+    return Path(source).suffix not in _PICKLES and not is_saved_model(source)
+
+
 def open_model(model: Any) -> Any:
     """Load a model that is given by name or path, and wrap a Hugging Face one. Others pass unchanged."""
     if is_object_name(model):
@@ -39,7 +46,7 @@ def open_model(model: Any) -> Any:
             "file of your own and pass the object, or name it as module:name."
         )
     if named and is_saved_model(model):
-        return load_model(Path(model).expanduser())
+        return load_model(model)
     is_pipeline = all(hasattr(model, name) for name in ("task", "model", "tokenizer", "postprocess"))
     is_network = hasattr(getattr(model, "config", None), "id2label") and hasattr(model, "save_pretrained")
     if not (named or is_pipeline or (is_network and not hasattr(model, "predict"))):

@@ -1,0 +1,1 @@
+"""Passing what a pretrained model knows to a model that runs without it."""
