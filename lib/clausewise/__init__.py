@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from clausewise.data.vectors import load_vectors
     from clausewise.rulebook.estimator import RuleBook
     from clausewise.rules.classifier import RuleClassifier
+    from clausewise.teaching.teach import teach
     from clausewise.tsetlin.estimator import TsetlinClassifier
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "load_corpus",
     "load_model",
     "load_vectors",
+    "teach",
 ]
 
 # Each name is imported on first use, so that predicting from a saved model does not wait for the rest.
@@ -31,6 +33,7 @@ _MODULES = {
     "load_corpus": "data.corpora",
     "load_model": "adapters.loading",
     "load_vectors": "data.vectors",
+    "teach": "teaching.teach",
 }
 
 

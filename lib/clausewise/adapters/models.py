@@ -54,7 +54,9 @@ def adapt(
         return model
     opened = model.model if isinstance(model, Adapted) else open_model(model)
     name = os.fspath(model) if isinstance(model, str | os.PathLike) else _name_of(model)
-    return Adapted(opened, name, texts, labels, None if classes is None else plain_labels(classes), batch_size)
+    return Adapted(
+        opened, name, texts, labels, None if classes is None else plain_labels(classes), batch_size
+    )
 
 
 class Adapted:

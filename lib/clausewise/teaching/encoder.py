@@ -21,10 +21,10 @@ _POOLINGS: dict[str, Callable[[Tensor], Tensor]] = {
     "max": lambda tokens: tokens.amax(dim=1),
     "mean": lambda tokens: tokens.mean(dim=1),
     "mean_sqrt_len": lambda tokens: tokens.sum(dim=1) / tokens.shape[1] ** 0.5,
-    "weightedmean": lambda tokens: torch.einsum(
-        "bts,t->bs", tokens, torch.arange(1, tokens.shape[1] + 1).to(tokens)
-    )
-    / sum(range(tokens.shape[1] + 1)),
+    "weightedmean": lambda tokens: (
+        torch.einsum("bts,t->bs", tokens, torch.arange(1, tokens.shape[1] + 1).to(tokens))
+        / sum(range(tokens.shape[1] + 1))
+    ),
     "lasttoken": lambda tokens: tokens[:, -1],
 }
 
@@ -105,7 +105,9 @@ def _prefix(source: str) -> str:
     """Return the model's prompt for classification, else its default prompt."""
     settings = huggingface.read_settings(source, "config_sentence_transformers.json")
     prompts = {name.lower(): text for name, text in (settings.get("prompts") or {}).items()}
-    if prompt := prompts.get("classification") or prompts.get(str(settings.get("default_prompt_name")).lower()):
+    if prompt := prompts.get("classification") or prompts.get(
+        str(settings.get("default_prompt_name")).lower()
+    ):
         return prompt
     # The E5 models state theirs only in the text of their card.
     card = huggingface.find_file(source, "README.md")

@@ -66,7 +66,7 @@ class EncoderTeacher(Teacher):
         self.encoder, self.name = encoder, getattr(encoder, "name", type(encoder).__name__)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         check_classes(self.classes_)
-        self.head = fit_head(np.concatenate(list(self.vectors(texts))), codes, len(self.classes_))
+        self.head = fit_head(np.concatenate(list(self.vectors(texts))), codes)
         self._unseen = dict(zip(texts, self.head.held_out_codes.tolist(), strict=True))
 
     def vectors(self, texts: Sequence[str]) -> Iterator[NDArray]:
@@ -107,7 +107,12 @@ class ClassifierTeacher(Teacher):
 
 
 def fit_teacher(
-    teacher: Any, texts: Iterable[str], labels: Iterable[Any] | None = None, *, classes: Any = None
+    teacher: Any,
+    texts: Iterable[str],
+    labels: Iterable[Any] | None = None,
+    *,
+    unlabelled: Iterable[str] = (),
+    classes: Any = None,
 ) -> Teacher:
     """Make a teacher, which `teach` takes and which can be scored like any classifier.
 
@@ -117,24 +122,30 @@ def fit_teacher(
         An encoder or a fitted classifier, as for `teach`.
     texts, labels
         An encoder's head is fitted to these. A classifier is only checked on them, and needs no labels.
+    unlabelled : list or column, optional
+        More texts of the same kind.
     classes : list, optional
         Your label for each of a classifier's outputs, in order.
     """
     if isinstance(teacher, Teacher) and classes is None:
         return teacher
-    texts = as_texts(texts)
+    texts, others = as_texts(texts), as_texts(unlabelled)
     given = None if labels is None else as_labels(labels, len(texts))
     if is_hugging_face_source(teacher):
         teacher = _load(teacher)
     if isinstance(teacher, str) or not hasattr(teacher, "encode") or hasattr(teacher, "predict"):
-        return ClassifierTeacher(adapt(teacher, texts, labels=given, classes=classes), texts)
+        return ClassifierTeacher(
+            adapt(teacher, texts + others, labels=given, classes=classes), texts + others
+        )
     if given is None:
         raise ValueError(
             f"{getattr(teacher, 'name', 'The teacher')} is an encoder, so it needs some labels to learn your "
             "classes from. Give labels, or choose a fitted classifier as the teacher."
         )
     if classes is not None:
-        raise ValueError("classes names the outputs of a classifier, and the teacher is an encoder. Leave it out.")
+        raise ValueError(
+            "classes names the outputs of a classifier, and the teacher is an encoder. Leave it out."
+        )
     return EncoderTeacher(teacher, texts, given)
 
 
