@@ -140,6 +140,9 @@ def test_columns_and_encoding_can_be_named(save):
         ('[{"text": "a", "label": "b"}, 3]', "json", "row 2: not a JSON object"),
         ('[\n{"text": "a",\n"label": b}]', "json", "line 3: not valid JSON"),
         ("id,remarks,type\n1,good film,text\n2,bad film,image\n", "csv", "could be row 1 .* or row 2 "),
+        ("id,remarks,type\r\r\n1,good film,text\r\r\n2,bad film,image\r\r\n", "csv", "could be row 1 "),
+        ("id,remarks,type,tag\n1,fine,review,sentiment\n2,dull,comment,x\n", "csv", "could be row 1 "),
+        ('{"data": [{"text": "a"}]}', "json", "only 'data'. Set text_column"),
         ("Film review\nreviewText,Star rating\nfine,5\n", "csv", "--header-row"),
         ('text\tlabel\n"Great" fun\ta\n"one\ntwo"\tb\n', "tsv", "line 3: a quoted text runs on to line 4"),
         ('{"text": "a", "label": {"b": 1}}', "jsonl", "row 1: the label is of type dict"),
@@ -212,6 +215,17 @@ def test_too_many_rows_are_refused_before_any_is_parsed(save, monkeypatch, suffi
     monkeypatch.delattr(tables, "Table")
     with pytest.raises(ValueError, match="too large"):
         read_examples(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "header"),
+    [("text,label\na,b\nc,d", "csv", True), ("a,b\nc,d\n", "csv", False), ('[{"text":1},{}]', "json", True)],
+)
+def test_one_row_too_many_is_refused_before_the_texts_are_read(save, monkeypatch, content, suffix, header):
+    monkeypatch.setattr(tables, "MAX_ROWS", 1)
+    monkeypatch.delattr(Table, "rows")
+    with pytest.raises(ValueError, match="too large"):
+        read_examples(save(content, suffix), header=header)
 
 
 def test_a_long_text_is_read(save):
@@ -362,7 +376,7 @@ def test_a_workbooks_escapes_are_decoded(save):
     assert rows_of(path) == [["a\nb _x0041_ 😀", "good"]]
 
 
-LISTS = pd.DataFrame({"text": list("wxyz"), "intents": [["pin", "new"], ["pin", "Pin"], [], None]})
+LISTS = pd.DataFrame({"text": list("wxyz"), "intents": [["pin", "new"], ["pin", "Pin"], [], []]})
 
 
 @pytest.mark.parametrize(
@@ -392,6 +406,18 @@ def test_labels_that_look_joined_get_a_note_that_names_the_option(save, labels, 
     examples = read_examples(save(pd.DataFrame({"text": labels, "label": labels})))
     assert examples.rows.label.tolist() == labels
     assert [f"label_separator={mark!r}" in note for note in examples.notes] == ([True] if mark else [])
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_beside_empty_lists_an_empty_cell_is_unlabelled(save, suffix):
+    examples = read_examples(save(pd.DataFrame({"text": list("xyz"), "label": [["a"], [], None]}), suffix))
+    assert (examples.rows.label.tolist(), examples.unlabelled.text.tolist()) == ([["a"], []], ["z"])
+
+
+def test_a_first_row_that_may_be_data_is_not_taken_silently(save):
+    [note] = Table(save(MESSAGES, "tsv"), Layout(2)).source.notes
+    assert "took row 1 ('ham', 'see you, at six') as the header" in note
+    assert Table(save("id,message\n1,fine\n"), Layout(2)).source.notes == []
 
 
 def test_a_text_under_two_labels_is_counted(save):

@@ -98,9 +98,20 @@ class Layout:
                 return [header, wide]
         above = [row for row in filled if row[0] < header[0]]
         rivals = [row for row in above if _width(row[1]) >= _width(header[1])]
-        if not rivals or all(self._matches(header)) or self._name("text") or above[-1][0] + 1 < header[0]:
+        if not rivals or self._name("text"):
+            return [header]
+        numbers = {number for number, _ in filled}
+        set_off = header[0] - 1 not in numbers and header[0] + 1 in numbers
+        # Details such as "Exported,May" are as wide as a table of two columns.
+        names_both = min(self._matches(header)) >= (_EXACT if _width(header[1]) > 2 else _PLURAL)
+        if set_off or names_both:
             return [header]
         return rivals[:1] if self._number("text") else [rivals[0], header]
+
+    def assumes_header(self, columns: list[str]) -> bool:
+        """Tell whether the first row became the header with nothing to show that it is one."""
+        by_number = self._number("text") is not None and self.text not in columns
+        return self.header is True and by_number and not any(self._matches((0, columns)))
 
     def rate(self, rows: list[Row]) -> tuple[int, int]:
         """Rate one reading of a file by its first rows. Return a score, and the number of columns."""
@@ -157,10 +168,14 @@ class Layout:
             )
         return places[0] if places else None
 
-    def no_column(self, name: str, columns: list[str], role: str) -> ValueError:
-        """Make the error for a column that was not found."""
+    def no_column(self, name: str, columns: list[str], role: str, declared: bool) -> ValueError:
+        """Make the error for a column that was not found. `declared` formats, like JSON, have no header row."""
         wanted, option = getattr(self, role), f"{role}_column (--{role}-column)"
         problem = f"no column {wanted!r}" if wanted is not None else f"no column that is plainly the {role}"
+        if declared:
+            return ValueError(
+                f"{name} has {problem}, only {quoted(columns, 20)}. Set {option} to one of them."
+            )
         if self.header is False:
             return ValueError(f"{name} has {problem}. Set {option} to a number from 1 to {len(columns)}.")
         return ValueError(

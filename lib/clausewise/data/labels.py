@@ -39,10 +39,11 @@ def _meaning(label: str) -> str:
     return re.sub(r"(?<=\w)\.$", "", fold(_tidy(label)))
 
 
-def as_label_lists(cells: list[Any], separator: str | None) -> list[list[str]] | None:
-    """Read a column as a list of labels for each text, or return None if it holds single labels.
+def read_labels(cells: list[Any], separator: str | None) -> list[Any]:
+    """Read a column as one label for each text, or as a list for each. An unlabelled text gets None.
 
-    The lists may be real ones, labels joined by `separator`, or written out as JSON or pandas would.
+    The lists may be real ones, labels joined by `separator`, or written out as JSON or pandas would. Among
+    lists, an empty cell means that no label applies, unless the column has empty lists to say that.
     """
     if separator == "":
         raise ValueError("label_separator (--label-separator) cannot be empty. Set it to a mark such as ';'.")
@@ -52,9 +53,13 @@ def as_label_lists(cells: list[Any], separator: str | None) -> list[list[str]] |
     elif separator or any(isinstance(cell, list) for cell in cells):
         parts = {cell: cell.split(separator) if separator else [cell] for cell in strings}
     else:
-        return None
-    lists = (cell if isinstance(cell, list) else parts.get(cell, []) for cell in cells)
-    return [[label.strip() for label in cell if label.strip()] for cell in lists]
+        return [cell or None for cell in cells]
+    lists = [cell if isinstance(cell, list) else parts.get(cell) for cell in cells]
+    if [] not in lists:
+        lists = [cell or [] for cell in lists]
+    lists = [cell and [label.strip() for label in cell if label.strip()] for cell in lists]
+    single = all(cell is not None and len(cell) == 1 for cell in lists)
+    return [cell[0] for cell in lists if cell] if single else lists
 
 
 def _unquoted(item: str) -> str:

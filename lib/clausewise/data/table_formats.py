@@ -52,6 +52,7 @@ class Source:
     rate: Callable[[list[Row]], tuple[int, int]]
     remarks: list[str] = field(default_factory=list)
     types: dict[str, Any] = field(default_factory=dict)  # of a Parquet file's columns
+    n_records: int = 0  # of a JSON file, known once its header has been read
     _counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     _firsts: dict[str, str] = field(default_factory=dict)
 
@@ -199,6 +200,7 @@ def _json(source: Source) -> Rows:
 
     keys: dict[str, None] = {}  # a key may first appear in the last record, hence two passes
     for number, record in records():
+        source.n_records += 1
         if not isinstance(record, dict):
             raise ValueError(f"{name}, row {number}: not a JSON object. {_JSON_ADVICE}")
         keys |= dict.fromkeys(record)
@@ -309,15 +311,15 @@ def read_rows(source: Source) -> Rows:
     return _reader(source.path)(source)
 
 
-def estimate_rows(source: Source) -> int:
-    """Count the rows below a header without parsing them, or return 0 where only parsing can tell."""
+def estimate_rows(source: Source, has_header: bool) -> int:
+    """Count the rows of data without parsing them, or return 0 where only parsing can tell."""
     reader = _reader(source.path)
     if reader is _parquet:
         with _parquet_file(source.path) as file:
             return file.metadata.num_rows
     if reader is _excel:
         return 0
-    n_lines = in_quotes = 0
+    n_lines, in_quotes, block = 0, 0, ""
     with _opened(source) as file:
         for block in iter(partial(file.read, 1 << 20), ""):
             if reader is _json:
@@ -326,4 +328,4 @@ def estimate_rows(source: Source) -> int:
                 parts = block.split('"')
                 n_lines += "".join(parts[in_quotes::2]).count("\n")
                 in_quotes = (in_quotes + len(parts) - 1) % 2
-    return n_lines + 1 if reader is _json else n_lines - 1
+    return n_lines + 1 if reader is _json else n_lines + (not block.endswith("\n")) - has_header

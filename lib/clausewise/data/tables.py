@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from clausewise.data.headers import Layout, column_of_sentences
-from clausewise.data.labels import as_label_lists, fold, label_notes, merge_spellings, quoted
+from clausewise.data.labels import all_labels, fold, label_notes, merge_spellings, quoted, read_labels
 from clausewise.data.table_formats import (
     HEADER_WITHIN,
     Row,
@@ -36,6 +36,8 @@ class Table:
     columns : list of str
     text_at : int
         The position of the column of texts.
+    declared : bool
+        Whether the format itself names the columns, as JSON and Parquet do.
     source : Source
         Its `notes` are complete when the rows have been read.
     """
@@ -46,10 +48,15 @@ class Table:
         rows = read_rows(self.source)
         first = list(islice(rows, HEADER_WITHIN))
         self._header_row, self.columns = layout.find_header(self.name, first)
-        self._declared = first[0][0] == 0
-        self.has_header = self._declared or layout.header is not False
+        self.declared = first[0][0] == 0
+        self.has_header = self.declared or layout.header is not False
         self._rows = chain(first, rows)
         self.text_at = self._find_texts(first)
+        if not self.declared and layout.assumes_header(self.columns):
+            self.source.remarks.append(
+                f"took row {self._header_row} ({quoted(self.columns, 4)}) as the header. If it is data, set "
+                "header=False (--no-header)"
+            )
 
     def _find_texts(self, first: list[Row]) -> int:
         place = self.layout.find_column(self.name, self.columns, "text")
@@ -59,7 +66,7 @@ class Table:
                 return 1 - label_at
             place = column_of_sentences(first, len(self.columns))
         if place is None:
-            raise self.layout.no_column(self.name, self.columns, "text")
+            raise self.layout.no_column(self.name, self.columns, "text", self.declared)
         return place
 
     def find_labels(self) -> int | None:
@@ -78,7 +85,7 @@ class Table:
         """Yield the rows below the header, each as wide as it."""
         width, gap = len(self.columns), range(0)
         for number, cells in self._rows:
-            blank = not self._declared and all(map(is_blank, cells))
+            blank = not self.declared and all(map(is_blank, cells))
             if number <= self._header_row:
                 if number < self._header_row and not blank:
                     self.source.count("left out rows above the header", number)
@@ -178,11 +185,13 @@ def read_examples(
     With `require_labels=False`, the file may have no labelled row, or no column of labels.
     """
     layout = Layout(text_column, label_column, header)
-    _check_size(Source(Path(source).expanduser(), encoding, layout.rate))
+    _check_size(Source(Path(source).expanduser(), encoding, layout.rate), header is not False)
     table = Table(source, layout, encoding)
+    if table.source.n_records > MAX_ROWS:
+        raise _too_large(table.name)
     label_at = table.find_labels()
     if label_at is None and (require_labels or label_column is not None):
-        raise layout.no_column(table.name, table.columns, "label")
+        raise layout.no_column(table.name, table.columns, "label", table.declared)
     names = [table.columns[place] for place in (table.text_at, label_at) if place is not None]
     if list(map(fold, names)) not in (["text", "label"], ["text"]):
         pairs = [
@@ -191,19 +200,16 @@ def read_examples(
         table.source.remarks.append(f"read {' and '.join(pairs)}")
 
     rows = pd.DataFrame(_texts_and_labels(table, label_at), columns=["text", "label", "row"])
-    lists = as_label_lists(rows.label.tolist(), label_separator)
-    empty = pd.Series([not label for label in lists or rows.label], dtype=bool)
-    if lists is None:
-        what, unlabelled, rows = "rows that have no label", rows[empty], rows[~empty]
-        empty_rows = unlabelled.row
-    else:
-        what, unlabelled, empty_rows = "rows to which no label applies", rows[:0], rows.row[empty]
-        rows = rows.assign(label=lists if any(len(cell) != 1 for cell in lists) else [c[0] for c in lists])
-    if label_at is not None and len(empty_rows):
-        table.source.count(what, empty_rows.iloc[0], times=len(empty_rows))
-    if require_labels and empty.all():
+    labels = read_labels(rows.label.tolist(), label_separator)
+    rows = rows.assign(label=pd.Series(labels))
+    rows, unlabelled = rows[rows.label.notna()], rows[rows.label.isna()]
+    no_label = rows.row[rows.label.map(len) == 0]
+    for what, numbers in (("that have no label", unlabelled.row), ("to which no label applies", no_label)):
+        if label_at is not None and len(numbers):
+            table.source.count(f"rows {what}", numbers.iloc[0], times=len(numbers))
+    if require_labels and len(no_label) == len(rows):
         raise ValueError(f"{table.name} has no row with both a text and a label in columns {quoted(names)}.")
-    if header is True and str(label_column).isdecimal() and lists is None and names[1] in set(rows.label):
+    if header is True and str(label_column).isdecimal() and names[1] in set(all_labels(rows.label)):
         raise ValueError(
             f"The first row of {table.name} could be its header or an example with the label {names[1]!r}. "
             "Set header=False (--no-header) or header=1 (--header-row 1)."
@@ -221,9 +227,9 @@ def _too_large(name: str) -> ValueError:
     )
 
 
-def _check_size(source: Source) -> None:
+def _check_size(source: Source, has_header: bool) -> None:
     too_many_bytes = source.path.is_file() and source.path.stat().st_size > MAX_TABLE_SIZE
-    if too_many_bytes or estimate_rows(source) > MAX_ROWS:
+    if too_many_bytes or estimate_rows(source, has_header) > MAX_ROWS:
         raise _too_large(source.path.name)
 
 
