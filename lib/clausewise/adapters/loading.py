@@ -40,6 +40,15 @@ def load_model(path: str | os.PathLike[str] | IO[bytes]) -> Any:
     return RuleBook.of(read_book(file, name))
 
 
+def load_book(path: str | os.PathLike[str]) -> Any:
+    """Open a rule file as a RuleBook, and refuse a model of another kind."""
+    from clausewise.rulebook.estimator import RuleBook
+
+    if not isinstance(book := load_model(path), RuleBook):
+        raise ValueError(f"{path} is a full model, and this needs a rule book. Give a .yaml or .xlsx file.")
+    return book
+
+
 def _is_model_file(file: IO[bytes], name: str) -> bool:
     """Tell the two kinds apart by content. A model file is any zip but a workbook."""
     start = file.tell()

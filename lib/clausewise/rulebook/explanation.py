@@ -16,6 +16,7 @@ from clausewise.rulebook.matching import TokenIndex, applies, evidence, index_ba
 
 START = "(start)"
 NO_RULE = "no rule applies"
+ONLY_START = "its starting points"
 _N_REASONS = 3
 _N_MATCHED = 12  # words listed for one prefix
 _EXAMPLE_LENGTH = 60  # the example is the text nearest to this many characters
@@ -44,7 +45,7 @@ def reasons(book: Book, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
     for row, code in enumerate(codes):
         numbers = sorted(applied.indices[applied.indptr[row] : applied.indptr[row + 1]].tolist())
         own = [written[number] for number in numbers if rules[number].label == book.labels[code]]
-        found.append("; ".join(own[:_N_REASONS]) or ("its starting points" if numbers else NO_RULE))
+        found.append("; ".join(own[:_N_REASONS]) or (ONLY_START if numbers else NO_RULE))
     return found
 
 

@@ -1,7 +1,6 @@
 """The rule file as a workbook, with the sheets rules, start, banned and settings."""
 
 import io
-import re
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -12,6 +11,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
+from clausewise._utils.spreadsheet import MAX_CELL_CHARACTERS, workbook_text
 from clausewise.rulebook.record import MAX_BYTES, MAX_RULES, Record
 
 # Columns and their widths. The first column of a sheet is required, and the first three of `rules`.
@@ -22,8 +22,6 @@ SHEETS = {
     "settings": {"setting": 18, "value": 22},
 }
 _TEXT_COLUMNS = {"label", "when", "note", "term"}
-_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_MAX_CELL = 32_767  # Excel's limit; openpyxl would cut a longer text silently
 _MAX_COLUMNS = 100
 _MAX_ROWS = 2 * MAX_RULES
 
@@ -63,10 +61,10 @@ def _store(cell: Any, value: Any, number_format: str) -> None:
     if value is None or is_count or is_exact:
         cell.value = value
     else:
-        text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
-        if len(text) > _MAX_CELL:
+        text = workbook_text(str(value))
+        if len(text) > MAX_CELL_CHARACTERS:
             raise ValueError(
-                f"A workbook's cell holds {_MAX_CELL:,} characters at most. Save this book as YAML."
+                f"A workbook's cell holds {MAX_CELL_CHARACTERS:,} characters at most. Save this book as YAML."
             )
         cell.value, cell.data_type = text, "s"
 

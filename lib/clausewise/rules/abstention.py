@@ -8,6 +8,10 @@ from scipy.special import betaincinv
 CONFIDENCE = 0.8
 
 
+class OutOfReach(ValueError):
+    """No threshold shows the precision on the texts at hand."""
+
+
 def leads(sums: NDArray[np.float64]) -> NDArray[np.float64]:
     """Return each row's largest class sum minus its second largest."""
     if sums.shape[1] < 2:

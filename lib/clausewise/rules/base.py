@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 
 from clausewise._utils.checks import as_label_sets, as_labels, check_number, has_label_sets
 from clausewise.features.tokens import as_texts
-from clausewise.rules.abstention import leads, n_answers_needed, smallest_lead
+from clausewise.rules.abstention import OutOfReach, leads, n_answers_needed, smallest_lead
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,7 +125,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             counted = counted & (sums[:, code] > 0)
         needed = smallest_lead(lead[counted], right[counted], precision)
         if needed is None:
-            raise ValueError(_unreachable(precision, int(counted.sum())))
+            raise OutOfReach(_unreachable(precision, int(counted.sum())))
         kept = {} if label is None else self.min_lead_ or {}
         self.min_lead_ = kept | dict.fromkeys(classes if label is None else [label], needed)
         return self
@@ -145,23 +145,31 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
         texts = as_texts(texts)
         sums = self.class_sums(texts)
-        chances, winners = self._probabilities(sums), sums.argmax(axis=1)
-        needed = np.array([(self.min_lead_ or {}).get(label, 0.0) for label in self.classes_.tolist()])
+        chances = self._probabilities(sums)
         if self.multilabel_:
             probability = np.where(sums > 0, chances, 1 - chances).prod(axis=1)
-            close = (np.abs(sums - self.even_sum) < needed).any(axis=1)
             reasons = self._reasons_of_sets(texts, sums)
         else:
-            probability, close = chances.max(axis=1), leads(sums) < needed[winners]
-            reasons = self.reasons(texts, winners)
+            probability, reasons = chances.max(axis=1), self.reasons(texts, sums.argmax(axis=1))
         return pd.DataFrame(
             {
                 "label": self._labels(sums),
                 "probability": probability,
-                "unsure": close | ~self.knows(texts),
+                "unsure": self._too_close(sums) | ~self.knows(texts),
                 "reason": reasons,
             }
         )
+
+    def is_unsure(self, texts: Iterable[str]) -> NDArray[np.bool_]:
+        """Return the `unsure` column of `decide`, without the cost of its reasons."""
+        texts = as_texts(texts)
+        return self._too_close(self.class_sums(texts)) | ~self.knows(texts)
+
+    def _too_close(self, sums: NDArray[np.float64]) -> NDArray[np.bool_]:
+        needed = np.array([(self.min_lead_ or {}).get(label, 0.0) for label in self.classes_.tolist()])
+        if self.multilabel_:
+            return (np.abs(sums - self.even_sum) < needed).any(axis=1)
+        return leads(sums) < needed[sums.argmax(axis=1)]
 
     def label_matrix(self, labels: Any, n_texts: int) -> NDArray[np.bool_]:
         """Tell which of the model's classes each text has, (n_texts, n_classes)."""

@@ -1,0 +1,1 @@
+"""Checking models on a user's own table: what notebook 06 and `clausewise evaluate` measure."""
