@@ -4,9 +4,17 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
+from typing import Any
+
+_TABLE = "a CSV, TSV, JSON, JSON Lines, Excel or Parquet file"
+_MODEL = "a rule file (.yaml or .xlsx) or a .clausewise model"
+_TABLE_OPTIONS = ("text_column", "label_column", "header", "encoding", "label_separator")
+_UNCHANGED = "No file was changed."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -15,46 +23,85 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is no reason to fail
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        arguments.command(arguments)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+            return arguments.command(arguments) or 0
     except BrokenPipeError:  # the reader, `head` for one, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (ValueError, OSError) as error:
-        print(f"clausewise: {error}", file=sys.stderr)
+        return 0
+    except (ValueError, OSError, ImportError) as error:
+        print(f"clausewise: {_message(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print(f"clausewise: stopped. {arguments.stopped}", file=sys.stderr)
         return 130
-    return 0
 
 
-def _run(arguments: argparse.Namespace) -> None:
-    from clausewise.runner.plans import find_study, plan
+def _message(error: Exception) -> str:
+    named = isinstance(error, OSError) and error.filename and error.strerror
+    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and named else str(error)
 
-    study, settings = arguments.study, list(arguments.set)
-    if study is None and len(settings) > 1 and "=" not in settings[-1]:
-        study = settings.pop()  # --set takes all the words that follow it
-    if malformed := [text for text in settings if "=" not in text]:
-        raise ValueError(
-            f"--set takes NAME=VALUE, not {malformed[0]!r}. Put quotes round a value with spaces"
-        )
-    files = find_study(study or "quickstart")
-    steps = plan(files, {name.strip(): value for name, value in (text.split("=", 1) for text in settings)})
 
-    from clausewise.runner.report import write_report
+def _train(arguments: argparse.Namespace) -> None:
+    from clausewise.runner.report import run_notebook
 
-    folder = arguments.output or Path("outputs", files[0].resolve().parent.name)
-    print(f"Report: {write_report(steps, folder)}")
+    folder = arguments.output or Path("outputs", arguments.table.stem)
+    if arguments.rules and not arguments.output:  # an update never replaces the book that it started from
+        numbered = (folder.with_name(f"{folder.name}-{number}") for number in count(2))
+        folder = next(path for path in numbered if not path.exists())
+    values = {"dataset": arguments.table, "rules": arguments.rules, **_table_options(arguments)}
+    page = run_notebook("06_rulebook", values, arguments.set, folder)
+    print(f"Rule book: {folder / 'rules.yaml'} and rules.xlsx\nReport: {page}")
+
+
+def _evaluate(arguments: argparse.Namespace) -> None:
+    from clausewise.runner.evaluation import evaluate
+
+    options = _table_options(arguments)
+    print(evaluate(arguments.model, arguments.table, arguments.against, max(arguments.show, 0), **options))
 
 
 def _predict(arguments: argparse.Namespace) -> None:
     from clausewise.runner.labelling import label_table
 
-    options = {"text_column": arguments.text_column, "encoding": arguments.encoding}
-    try:
-        label_table(arguments.model, arguments.table, arguments.output, **options)
-    except ValueError as error:  # the table reader calls these options by their Python names
-        message = str(error).replace("Set text_column", "Set --text-column")
-        raise ValueError(message.replace("set encoding", "set --encoding")) from None
+    options = {name: value for name, value in _table_options(arguments).items() if name != "label_column"}
+    label_table(arguments.model, arguments.table, arguments.output, **options)
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from clausewise.runner.exporting import export_file
+
+    names = {name: getattr(arguments, name) for name in ("table", "column", "output_column")}
+    export_file(arguments.rules, arguments.to, arguments.output, **names)
+
+
+def _audit(arguments: argparse.Namespace) -> int:
+    from clausewise.runner.auditing import audit_table_file
+
+    return audit_table_file(
+        arguments.model,
+        arguments.table,
+        settings=arguments.set,
+        output=arguments.output,
+        fail_under=arguments.fail_under,
+        **_table_options(arguments),
+    )
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from clausewise.runner.plans import find_study, plan, split_settings
+
+    study, settings = arguments.study, list(arguments.set)
+    if study is None and len(settings) > 1 and "=" not in settings[-1]:
+        study = settings.pop()  # --set takes all the words that follow it
+    overrides = split_settings(settings)
+    files = find_study(study or "quickstart")
+    steps = plan(files, overrides)
+
+    from clausewise.runner.report import write_report
+
+    folder = arguments.output or Path("outputs", files[0].resolve().parent.name)
+    print(f"Report: {write_report(steps, folder)}")
 
 
 def _init(arguments: argparse.Namespace) -> None:
@@ -64,8 +111,36 @@ def _init(arguments: argparse.Namespace) -> None:
     print(f"Copied notebooks/ and params/ to {arguments.folder}. In that folder, `clausewise run` uses them.")
 
 
+def _table_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in _TABLE_OPTIONS if (value := getattr(arguments, name)) is not None}
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser()
+
+
+def _add_table(command: argparse.ArgumentParser) -> None:
+    command.add_argument("table", type=_path, metavar="TABLE", help=_TABLE)
+    group = command.add_argument_group("reading the table")
+    group.add_argument("--text-column", metavar="COLUMN", help="the texts: a name, or a number from 1")
+    group.add_argument("--label-column", metavar="COLUMN", help="the labels: a name, or a number from 1")
+    header = group.add_mutually_exclusive_group()
+    header.add_argument("--no-header", dest="header", action="store_const", const=False, help="it has none")
+    header.add_argument("--header-row", dest="header", type=int, metavar="N", help="the header's row")
+    group.add_argument("--encoding", metavar="NAME", help="if it is not UTF-8, such as cp1252")
+    group.add_argument("--label-separator", metavar="MARK", help="between several labels in one cell")
+
+
+def _add_notebook_options(command: argparse.ArgumentParser, example: str, folder: str) -> None:
+    command.add_argument(
+        "--set",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"set notebook parameters, as in {example}",
+    )
+    command.add_argument("--output", type=_path, metavar="DIR", help=f"for the results (default: {folder})")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -75,44 +150,65 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"clausewise {version('clausewise')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(name: str, purpose: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+    def add(name: str, action: Callable, purpose: str, stopped: str = _UNCHANGED) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        command.set_defaults(command=action, stopped=stopped)
+        return command
 
-    run = add("run", "Run a study's notebooks and write a report.")
+    train = add("train", _train, "Learn a rule book and a full model from a labelled table, with a report.")
+    _add_table(train)
+    train.add_argument("--from", dest="rules", type=_path, metavar="RULES", help="a rule file to update")
+    _add_notebook_options(train, "max_terms=500 precision=0.95", "outputs/TABLE, numbered with --from")
+
+    evaluate = add("evaluate", _evaluate, "Score a model on a labelled table, or compare two.")
+    evaluate.add_argument("model", type=_path, metavar="MODEL", help=_MODEL)
+    _add_table(evaluate)
+    evaluate.add_argument("--against", type=_path, metavar="MODEL", help="another model, or an earlier book")
+    evaluate.add_argument("--show", type=int, default=20, metavar="N", help="lines in a list of differences")
+
+    predict = add("predict", _predict, "Label the rows of a table with a saved model.")
+    predict.add_argument("model", type=_path, metavar="MODEL", help=_MODEL)
+    _add_table(predict)
+    predict.add_argument("--output", type=_path, metavar="FILE", help=f"{_TABLE} (default: print CSV)")
+
+    export = add("export", _export, "Write a rule book as SQL or JavaScript.")
+    export.add_argument("rules", type=_path, metavar="RULES", help="a rule file (.yaml or .xlsx)")
+    export.add_argument("--to", required=True, type=str.lower, choices=["duckdb", "postgresql", "javascript"])
+    export.add_argument("--table", default="texts", metavar="NAME", help="the SQL table (default: texts)")
+    export.add_argument("--column", default="text", metavar="NAME", help="its texts (default: text)")
+    export.add_argument(
+        "--output-column",
+        default="prediction",
+        metavar="NAME",
+        help="the column to add (default: prediction)",
+    )
+    export.add_argument("--output", type=_path, metavar="FILE", help="the file to write (default: print it)")
+
+    audit = add("audit", _audit, "Test any classifier for contrast, negation and shortcuts, with a report.")
+    audit.add_argument("model", metavar="MODEL", help=f"{_MODEL}, a Hugging Face model, or module:name")
+    _add_table(audit)
+    audit.add_argument("--fail-under", type=float, metavar="SHARE", help="fail if a pass rate is lower")
+    _add_notebook_options(audit, "marker=but,although", "outputs/audit")
+
+    run = add(
+        "run",
+        _run,
+        "Run a study's notebooks and write a report.",
+        stopped="Finished trials are stored: the same command resumes.",
+    )
     run.add_argument(
         "study",
         nargs="?",
         metavar="STUDY",
         help="a folder of parameter files, one such file, or the name of a study (default: quickstart)",
     )
-    run.add_argument(
-        "--set",
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="NAME=VALUE",
-        help="set a parameter in every notebook that has it, as in dataset=reviews.csv or seeds=0,1,2",
-    )
-    run.add_argument(
-        "--output", type=_path, metavar="DIR", help="the folder for results (default: outputs/STUDY)"
-    )
-    run.set_defaults(command=_run, stopped="Finished trials are stored: the same command resumes.")
+    _add_notebook_options(run, "dataset=reviews.csv seeds=0,1,2", "outputs/STUDY")
 
-    predict = add("predict", "Label the rows of a table with a saved model.")
-    predict.add_argument("model", type=_path, metavar="MODEL", help="a saved .clausewise model")
-    predict.add_argument(
-        "table", type=_path, metavar="TABLE", help="a CSV, TSV, JSON Lines, Excel or Parquet file"
+    init = add(
+        "init",
+        _init,
+        "Copy the notebooks and studies into a folder, to change them.",
+        stopped="The same command copies the rest.",
     )
-    predict.add_argument(
-        "--output", type=_path, metavar="FILE", help="a .csv file (default: standard output)"
-    )
-    predict.add_argument("--text-column", metavar="NAME", help="the column of texts, if that is not clear")
-    predict.add_argument(
-        "--encoding", metavar="NAME", help="the table's encoding, if not UTF-8, such as cp1252"
-    )
-    predict.set_defaults(command=_predict, stopped="No file was changed.")
-
-    init = add("init", "Copy the notebooks and studies into a folder, to change them.")
     init.add_argument("folder", type=_path, metavar="DIR", help="where to put notebooks/ and params/")
-    init.set_defaults(command=_init, stopped="The same command copies the rest.")
     return parser

@@ -1,5 +1,6 @@
 """What the notebooks import. docs/python.md describes each name."""
 
+from clausewise.adapters.loading import load_book
 from clausewise.auditing.controls import fit_controls
 from clausewise.baselines.catalogue import baseline_systems
 from clausewise.data.benchmarks import load_crowd_labels
@@ -12,6 +13,16 @@ from clausewise.experiments.crowd import crowd_agrees
 from clausewise.experiments.distillation import fit_sentiment, sentiment_folds
 from clausewise.experiments.expansion_claims import judge_expansion
 from clausewise.experiments.fold_models import fit_folds
+from clausewise.experiments.own_data.answers import answer_rates, hold_to_precision
+from clausewise.experiments.own_data.rival import LinearRival
+from clausewise.experiments.own_data.scores import (
+    compare_in_words,
+    confused_pairs,
+    score_classes,
+    score_models,
+)
+from clausewise.experiments.own_data.split import split_table
+from clausewise.experiments.own_data.suspects import suspect_labels
 from clausewise.experiments.small_models import compare_sizes
 from clausewise.experiments.statistics import bootstrap_interval, mean_interval, paired_test
 from clausewise.experiments.sweep import fit_rules, rule_trial, run_rule_trials, score_fits
@@ -20,18 +31,26 @@ from clausewise.features.tokens import tokenize
 from clausewise.figures.audits import audit_table, compare_weights, plot_audits
 from clausewise.figures.comparison import plot_cost, plot_intervals
 from clausewise.figures.rules import plot_confusion, plot_growth, plot_reliability
+from clausewise.figures.size_curve import plot_size_curve
 from clausewise.runner.notebook import finding, save_table, skip, start
+from clausewise.runner.rulebook_page import write_rulebook_page
 from clausewise.sentiment.systems import sentiment_systems
+from clausewise.teaching.selection import label_next
+from clausewise.teaching.teachers import fit_teacher
 from clausewise.trials.running import Outcome, Trial, run_trials
 
 __all__ = [
+    "LinearRival",
     "Outcome",
     "Trial",
+    "answer_rates",
     "audit_table",
     "baseline_systems",
     "bootstrap_interval",
+    "compare_in_words",
     "compare_sizes",
     "compare_weights",
+    "confused_pairs",
     "contrast_sentences",
     "crowd_agrees",
     "finding",
@@ -40,9 +59,13 @@ __all__ = [
     "fit_folds",
     "fit_rules",
     "fit_sentiment",
+    "fit_teacher",
     "hold_out",
+    "hold_to_precision",
     "judge_claims",
     "judge_expansion",
+    "label_next",
+    "load_book",
     "load_crowd_labels",
     "mean_interval",
     "paired_test",
@@ -52,6 +75,7 @@ __all__ = [
     "plot_growth",
     "plot_intervals",
     "plot_reliability",
+    "plot_size_curve",
     "published",
     "rule_trial",
     "run_audits",
@@ -59,11 +83,16 @@ __all__ = [
     "run_systems",
     "run_trials",
     "save_table",
+    "score_classes",
     "score_fits",
+    "score_models",
     "score_systems",
     "sentiment_folds",
     "sentiment_systems",
     "skip",
+    "split_table",
     "start",
+    "suspect_labels",
     "tokenize",
+    "write_rulebook_page",
 ]
