@@ -19,9 +19,12 @@ PROLONGED_SOUND_MARK, KEYCAP, JOINER, TATWEEL = 0x30FC, 0x20E3, 0x200D, 0x640
 FLAG_TAGS = range(0xE0020, 0xE0080)
 
 # What Unicode's case folding and ignorable characters lack.
-RESPELLINGS = {"İ": "i", "ı": "i"} | dict.fromkeys("’‘ʼ´′", "'")
-ARABIC_VOWELS = [*range(0x64B, 0x653), 0x670, TATWEEL]
-HEBREW_POINTS = range(0x591, 0x5C8)
+APOSTROPHES = dict.fromkeys("’‘‛ʼ´′\x92", "'")  # U+0092 is ’ from Windows-1252, read as Latin-1
+RESPELLINGS = {"İ": "i", "ı": "i", "ٱ": "ا"} | APOSTROPHES
+HEBREW_AND_ARABIC = range(0x590, 0x700)  # their marks are optional vowels and reading aids
+MADDA_AND_HAMZAS = {0x653, 0x654, 0x655}  # but these are parts of letters
+# Signs such as ☆, ✓ and ✗ read as emoji, though Unicode counts only some of their neighbours as such.
+SYMBOLS_AND_DINGBATS = range(0x2600, 0x27C0)
 
 
 def records(path: Path) -> Iterator[tuple[range, list[str]]]:
@@ -50,12 +53,14 @@ def build(folder: Path) -> dict[str, dict[str, str]]:
     ages = records(folder / "DerivedAge.txt")
     known = {code for codes, (age,) in ages if float(age) <= NEWEST_AGE for code in codes}
     pictographs = having(emoji, "Extended_Pictographic", "Emoji_Modifier")
+    pictographs |= having(categories, "So") & {*SYMBOLS_AND_DINGBATS}
     invisible = having(folder / "DerivedCoreProperties.txt", "Default_Ignorable_Code_Point")
     marks = (having(categories, "Mn", "Mc", "Me") & known) - {KEYCAP}
     letters = (having(categories, "Lu", "Ll", "Lt", "Lm", "Lo", "Nd", "Nl", "Pc") & known) - pictographs
     unspaced = letters & having(folder / "Scripts.txt", *UNSPACED_SCRIPTS)
     unspaced |= {PROLONGED_SOUND_MARK, *IDEOGRAPHIC_PLANES}
-    ignored = (invisible - {JOINER, *FLAG_TAGS}) | {*ARABIC_VOWELS} | (marks & {*HEBREW_POINTS})
+    ignored = (invisible - {JOINER, *FLAG_TAGS}) | {TATWEEL}
+    ignored |= (marks & {*HEBREW_AND_ARABIC}) - MADDA_AND_HAMZAS
 
     fractions = having(folder / "extracted/DerivedDecompositionType.txt", "Fraction")
     mapping = {}

@@ -7,11 +7,23 @@ The tokens are those of Kim (2014), extended to every script: on text that `kim_
 exactly the words between the spaces. Emoji, emoticons, unspaced scripts and folding are as in `tokens.py`.
 """
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 import regex
 
-from clausewise.features.grammar import BOUNDED_EMOTICON, EMOTICON, FLAG_LETTERS, character_class
+from clausewise.features.grammar import (
+    BOUNDED_EMOTICON,
+    BROKEN_HEART,
+    EMOTICON,
+    FLAG_LETTERS,
+    HEART,
+    KISS,
+    SKEWED,
+    WINCE,
+    character_class,
+    grammar,
+)
 from clausewise.features.tokens import fold
 
 _CLITIC = r"['’](?:s|ve|re|d|ll)|n['’]t"
@@ -25,8 +37,20 @@ def _token_pattern() -> regex.Pattern[str]:
     invisible = r"\p{Default_Ignorable_Code_Point}"
     letter = rf"(?!{keycap})[[\w'’`]--[_{invisible}{alone}]]"
     word = rf"{letter}(?:(?!(?i:{_CLITIC}))(?:{letter}|{invisible}))*"
-    emoticon = rf"{EMOTICON}|</3|(?i:{BOUNDED_EMOTICON}|<3)(?![[\w/]--[{alone}]])"
+    bounded = rf"(?i:{BOUNDED_EMOTICON}|{HEART}|{SKEWED})(?![[\w/]--[{alone}]])"
+    emoticon = "|".join([EMOTICON, BROKEN_HEART, KISS, WINCE, bounded])
     return regex.compile(rf"{word}|{emoticon}|[,!()?]|(?=[{alone}]|{keycap})\X", regex.V1)
+
+
+@cache
+def _plain_signs() -> dict[int, str]:
+    """Map other forms of the apostrophe, and of the signs in emoticons, to ASCII. Positions do not change."""
+    signs = {*"':;=()^_-/|<>"}
+    return {ord(written): plain for written, plain in grammar().character_map.items() if plain in signs}
+
+
+def _matches(text: str) -> Iterator[regex.Match[str]]:
+    return _token_pattern().finditer(text if text.isascii() else text.translate(_plain_signs()))
 
 
 def kim_clean(text: str) -> str:
@@ -38,12 +62,12 @@ def kim_clean(text: str) -> str:
 
 def token_spans(text: str) -> list[tuple[int, int]]:
     """Return where each token starts and ends. Full stops, dashes and the like lie between tokens."""
-    return [match.span() for match in _token_pattern().finditer(text)]
+    return [match.span() for match in _matches(text)]
 
 
 def folded_tokens(text: str) -> list[str]:
     """Return the tokens of a text, each folded."""
-    return [fold(token) for token in _token_pattern().findall(text)]
+    return [fold(match[0]) for match in _matches(text)]
 
 
 @lru_cache(maxsize=64)

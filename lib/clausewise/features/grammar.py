@@ -15,8 +15,10 @@ from typing import NamedTuple
 
 CLITIC = "'(?:s|re|ve|ll|d|m)"
 # Unicode has no data on emoticons. Those of the second kind count only when no letter or digit follows.
-EMOTICON = r"[:;][-']?[()]|=\)|\^(?:_*|[-.])\^|-_+-"
-BOUNDED_EMOTICON = r"[:;]-?[dpo]|:-?/|=[dp]"
+EMOTICON = r"[:;]'?[-^]?[()]|=[()]|\^(?:_*|[-.])\^|-_+-|;_+;"
+BOUNDED_EMOTICON = r"[:;]-?[dpo]|:-?[s/|@$\[\]]|=[dp/]"
+# No token holds <, a backslash or a final *, which have a meaning in terms. These emoticons are respelt.
+HEART, BROKEN_HEART, KISS, WINCE, SKEWED = "<3", "</3", r":-\*", ">[._]<", r":-?\\"
 FLAG_LETTERS = "\U0001f1e6-\U0001f1ff"
 _KEYCAP, _JOINER, _FLAG_TAGS = "\u20e3", "\u200d", "\U000e0020-\U000e007f"
 _SKIN_TONES = "\U0001f3fb-\U0001f3ff"
@@ -66,13 +68,17 @@ def grammar() -> Grammar:
         Substitution("(i)\u0307+", "", "drop the extra dot of a Turkish i"),
     ]
     splitting = [
-        Substitution("</3()", "💔", "read a broken heart as its emoji"),
+        Substitution("`([dlmrstv])", "'", "read a backtick as an apostrophe"),
+        Substitution(f"{SKEWED}()", ":/", "read a skewed mouth as its mirror image"),
+        Substitution(f"{KISS}()", "😘", "read a kiss as its emoji"),
+        Substitution(f"{WINCE}()", "😣", "read a wince as its emoji"),
+        Substitution(f"{BROKEN_HEART}()", "💔", "read a broken heart as its emoji"),
         Substitution(
-            f"(?:['<]|[:;=]-?)((?:re|ve|ll|[sdmtpo3/])[{word}]|//)",
+            rf"(?:['<]|[:;=]-?)((?:re|ve|ll|[sdmtpo3/|@$\[\]])[{word}]|//)",
             " ",
             "the start of a word or an address is no clitic or emoticon",
         ),
-        Substitution("<3()", "❤", "read a heart as its emoji"),
+        Substitution(f"{HEART}()", "❤", "read a heart as its emoji"),
         Substitution(f"(n't|[0-9]{_KEYCAP})", " ", "split n't and keycap emoji from the word before"),
     ]
     picture = f"[{pictograph}][{_SKIN_TONES}{_FLAG_TAGS}]*"

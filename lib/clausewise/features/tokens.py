@@ -17,9 +17,14 @@ from numpy.typing import NDArray
 
 from clausewise.features.grammar import (
     BOUNDED_EMOTICON,
+    BROKEN_HEART,
     CLITIC,
     EMOJI_PARTS,
     EMOTICON,
+    HEART,
+    KISS,
+    SKEWED,
+    WINCE,
     Substitution,
     character_class,
     grammar,
@@ -138,7 +143,7 @@ def _tokeniser(version: int) -> Callable[[str], list[str]]:
 # Most texts need no pattern: once `_Spacing` has replaced each character, their tokens lie between spaces.
 # It gives a tab for a character that can start an emoticon, and _BINDS for one that binds to its neighbour.
 _BINDS = "\r"
-_ANY_EMOTICON = re.compile(f"{EMOTICON}|{BOUNDED_EMOTICON}|</?3")
+_ANY_EMOTICON = re.compile("|".join([EMOTICON, BOUNDED_EMOTICON, HEART, BROKEN_HEART, KISS, WINCE, SKEWED]))
 _QUOTE_MARK = re.compile(rf"'(?!(?:{CLITIC[1:]}|(?<=n')t)(?![^\s']))")
 
 
@@ -162,6 +167,7 @@ class _Spacing(dict[int, str]):
 
 
 def _spaced_ascii(character: str, keep: str) -> str:
+    character = character.replace("`", "'")
     return character if character in keep else "\t" if character in ":;=<^" else " "
 
 

@@ -17,6 +17,7 @@ from .corpora import NAMES, training_rows_and_texts
 WORDS = ["a", "an", "card", "Cards", "carding", "c_rd", "not", "OR", "don't", "café", "好", "👍", "*️⃣", ":)"]
 PIECES = [
     *"andstIDp3 '’:;=<^_-/()%\\\"*\n\tÉİß好，ｶﾞ\u0301\u0307\u200d\u20e3\ufe0f\xad½𝐇\u1100\u1161\u11a8\u064e",
+    *["`", ":-*", ">_<", ":|", ":[", ":]", ":$", ":@", ";_;", "✓", "\x92"],
     *["n't", "'ll", "'re", "</3", "👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "🇩", "❤️", "น้ำ", "फ़ि", "ΌΣ"],
     "🏴\U000e0067\U000e0062\U000e007f",
 ]

@@ -31,10 +31,10 @@ def test_labels_and_notes_stay_text(engine):
 
 
 def test_the_signs_of_a_term_are_literal(engine):
-    terms = ["a_b", '":("', '"^.^"', '"\'s"', '"and"', '"1 or 0"']
+    terms = ["a_b", '":("', '"^.^"', '"\'s"', '"and"', '"1 or 0"', '":|"', '":$"']
     rules = [Rule(n, 1, parse(f"{term} AND NOT x")) for n, term in enumerate(terms, 1)]
-    texts = ["acb :) ^_^ s 1 0", "a_b", ":(", "^.^", "it's", "AND", "1 OR 0"]
-    assert engine.predict(Book(tuple(rules), tuple(range(7))), texts) == list(range(7))
+    texts = ["acb :) ^_^ s 1 0", "a_b", ":(", "^.^", "it's", "AND", "1 OR 0", ":|", ":$"]
+    assert engine.predict(Book(tuple(rules), tuple(range(9))), texts) == list(range(9))
 
 
 def test_names_stay_names(database):
