@@ -7,6 +7,8 @@ from sklearn.pipeline import make_pipeline
 
 from clausewise import RuleClassifier, audit, load_corpus
 
+pytestmark = pytest.mark.filterwarnings("ignore:LIME has")
+
 
 @pytest.mark.parametrize(
     ("reads", "accuracy", "changes", "verdict"),
@@ -140,7 +142,15 @@ def test_a_subset_keeps_the_controls_in_step(reviews, lexicon):
         ({"labels": [0, np.nan]}, "Label 1 is missing"),
         ({"labels": [[0, 1], [1]]}, "exactly one label"),
         ({"labels": [1, 1]}, "Set classes"),
-        ({"texts": ["a but b"] * 3, "labels": [0, 1, 2]}, "two classes"),
+        ({"texts": ["a but b"] * 3, "labels": [0, 1, 2]}, "Set classes to name every column"),
+        ({"marker": "not"}, "'not' negates.*such as 'but'"),
+        ({"marker": ["but", "Never"]}, "negates"),
+        ({"marker": "very"}, "does not join two parts"),
+        ({"marker": []}, "empty list"),
+        ({"marker": ["but", 3]}, "a word or a phrase"),
+        ({"decides": "last"}, "decides must be"),
+        ({"decides": {"yet": "before"}}, "not a marker"),
+        ({"negation": "yes"}, "negation must be"),
         ({"n_samples": 1}, "n_samples"),
         ({"n_samples": 10**9}, "n_samples"),
         ({"batch_size": 0}, "batch_size"),

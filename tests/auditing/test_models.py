@@ -1,73 +1,14 @@
 import datetime
 
-import numpy as np
 import pytest
-from scipy.special import expit, logit
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from clausewise import audit
-from clausewise.auditing.models import Scorer
 
-PAIR, TEXTS, CHANCES = ["no", "yes"], ["a", "bb", "ccc"], np.array([0.2, 0.6, 0.9])
-
-
-def scores(convert, labels=PAIR, classes=None):
-    def model(texts):
-        return convert(CHANCES[[len(text) - 1 for text in texts]])
-
-    return Scorer(model, labels, classes, batch_size=2)(TEXTS)
-
-
-@pytest.mark.parametrize(
-    "convert",
-    [
-        lambda p: p,
-        lambda p: p.tolist(),
-        lambda p: p[:, None],
-        lambda p: np.c_[1 - p, p].astype("float32"),
-        logit,
-        lambda p: np.c_[-logit(p) / 2, logit(p) / 2],
-        lambda p: np.log(np.c_[1 - p, p]),
-    ],
-)
-def test_unambiguous_outputs_are_converted(convert):
-    assert scores(convert) == pytest.approx(CHANCES, abs=1e-6)
-
-
-@pytest.mark.parametrize("pair", [PAIR, [-1, 1], [1, 2], [0, 1], [False, True], [1.0, 5.0]])
-def test_hard_labels_are_converted(pair):
-    assert scores(lambda p: [pair[int(one > 0.5)] for one in p], pair).tolist() == [0, 1, 1]
-
-
-@pytest.mark.parametrize(
-    ("convert", "message"),
-    [
-        (lambda p: p * np.nan, "NaN"),
-        (lambda p: p * 5, "not clearly probabilities or logits"),
-        (lambda p: np.c_[p, p], "not clearly probabilities or logits"),
-        (lambda p: np.c_[p, p, p], "Set classes"),
-        (lambda p: p[:1], "shape"),
-        (lambda p: None, "shape"),
-        (lambda p: ["maybe"] * len(p), "returned maybe"),
-        (lambda p: [{"label": "yes"}] * len(p), "needs, for each text"),
-    ],
-)
-def test_other_outputs_get_a_message(convert, message):
-    with pytest.raises(ValueError, match=message):
-        scores(convert)
-
-
-def test_small_logits_stay_logits():
-    score = Scorer(lambda texts: [float(text) for text in texts], PAIR, None, 10)
-    assert [*score(["-2"]), *score(["0.5"])] == pytest.approx(expit([-2, 0.5]))
-
-
-def test_a_third_class_is_left_out():
-    found = scores(lambda p: np.c_[(1 - p) / 2, p * 0 + 0.5, p / 2], classes=["no", "unsure", "yes"])
-    assert found == pytest.approx(CHANCES)
+pytestmark = pytest.mark.filterwarnings("ignore:LIME has")
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def test_an_undefined_test_fails():
         (15, 2, 33, "follows the rule in part"),
         (5, 4, 41, "does not follow the rule"),
         (0, 40, 10, "does not follow the rule"),
+        (100, 100, 0, "does not follow the rule"),
         (3, 0, 1, "too few sentences to tell"),
         (4, 0, 0, "too few sentences to tell"),
     ],

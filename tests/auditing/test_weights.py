@@ -6,6 +6,7 @@ from lime.lime_text import LimeTextExplainer
 from scipy.special import expit
 from scipy.stats import chisquare
 
+from clausewise.auditing.markers import as_markers
 from clausewise.auditing.sentences import Sentence, after_marker
 from clausewise.auditing.weights import Neighbourhood
 from clausewise.features.contrast import folded_tokens
@@ -35,19 +36,19 @@ def test_weights_equal_limes_own_on_the_same_samples(by_position):
     explainer = LimeTextExplainer(split_expression=" ", bow=not by_position, mask_string="_", random_state=1)
     theirs = dict(explainer.explain_instance(TEXT, model, num_features=11, num_samples=400).local_exp[1])
 
-    sentence = Sentence.parse(TEXT, "but")
+    sentence = Sentence.parse(TEXT, as_markers("but"))
     features = Neighbourhood.draw(sentence, 2, by_position, 0).features
     if by_position:
         kept = np.array([[word != "_" for word in text.split()] for text in seen])
     else:
         kept = np.array([[word in text.split() for word in dict.fromkeys(TEXT.split())] for text in seen])
     sample = Neighbourhood(features, kept)
-    ours = sample.weights(chance(sentence.keeping(sample.kept_tokens)))
+    ours = sample.weights(chance(sentence.keeping(sample.kept_tokens))[None])[0]
     np.testing.assert_allclose(ours, [theirs[feature] for feature in features], atol=1e-12)
 
 
 def test_samples_follow_limes_distribution():
-    kept = Neighbourhood.draw(Sentence.parse(TEXT, "but"), 8001, False, 0).kept
+    kept = Neighbourhood.draw(Sentence.parse(TEXT, as_markers("but")), 8001, False, 0).kept
     assert kept.shape == (8001, 8)
     assert kept[0].all()
     counts = np.bincount(kept[1:].sum(axis=1))
@@ -58,7 +59,7 @@ def test_samples_follow_limes_distribution():
 
 @given(RAW, st.integers(0, 9))
 def test_a_copy_has_exactly_the_kept_tokens(text, seed):
-    sentence = Sentence.parse(text, "but")
+    sentence = Sentence.parse(text, as_markers("but"))
     kept = Neighbourhood.draw(sentence, 5, True, seed).kept_tokens
     for row, copy in zip(kept, sentence.keeping(kept), strict=True):
         assert folded_tokens(copy) == np.array(sentence.words)[row].tolist()
@@ -66,7 +67,7 @@ def test_a_copy_has_exactly_the_kept_tokens(text, seed):
 
 @given(RAW)
 def test_a_swap_only_moves_characters(text):
-    whole, _, _, swapped = Sentence.parse(text, "but").rearranged()
+    whole, _, _, swapped = Sentence.parse(text, as_markers("but")).rearranged()
     assert whole == text
     assert sorted(swapped) == sorted(text)
     assert sorted(folded_tokens(swapped)) == sorted(folded_tokens(text))
@@ -74,7 +75,7 @@ def test_a_swap_only_moves_characters(text):
 
 def test_rearranging_leaves_the_punctuation_in_place():
     text = "It’s slow, but I LOVED it!"
-    assert Sentence.parse(text, "but").rearranged()[1:] == [
+    assert Sentence.parse(text, as_markers("but")).rearranged()[1:] == [
         "It’s slow",
         "I LOVED it",
         "I LOVED it, but It’s slow!",

@@ -11,9 +11,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from clausewise import audit, load_corpus
+from clausewise.auditing.markers import as_markers
 from clausewise.auditing.sentences import Sentence
 from clausewise.auditing.weights import Neighbourhood
 from clausewise.auditing.word_counts import WordCounts
+
+pytestmark = pytest.mark.filterwarnings("ignore:LIME has")
 
 PIECES = ["fun", "Dull", "a", "é", "42", "n't", "'s", "_", "-", ".", ",", "!", "(", "™", " ", " ", "\n"]
 SIDE = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
@@ -21,7 +24,7 @@ SIDE = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 
 @given(SIDE, SIDE)
 def test_sums_are_the_counts_of_the_copies(a, b):
-    sentence = Sentence.parse(f"{a}fun but dull{b}", "but")
+    sentence = Sentence.parse(f"{a}fun but dull{b}", as_markers("but"))
     kept = Neighbourhood.draw(sentence, 30, True, 0).kept_tokens
     copies = sentence.keeping(kept)
     counts = WordCounts(CountVectorizer().fit(copies), None)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clausewise.data.labels import fold, quoted
+from clausewise.data.labels import fold
 
 _SPELLINGS = {"neg": "negative", "pos": "positive", "false": "0", "true": "1"}
 
@@ -45,22 +45,3 @@ def find(label: Any, classes: Sequence[Any]) -> int | None:
 def _meaning(label: Any) -> str:
     name = re.sub(r"^(?:label_)?(-?\d+)(?:\.0+)?$", r"\1", fold(str(label)))
     return _SPELLINGS.get(name, name)
-
-
-def match(labels: Sequence[Any], classes: Sequence[Any]) -> dict[int, Any]:
-    """Return the two outputs that the audit compares, in the model's order, each under the user's label."""
-    found = [find(label, classes) for label in labels]
-    if None in found:
-        raise ValueError(
-            f"The model's classes are {quoted(classes)}, but the labels are {quoted(labels)}. "
-            "Set classes to a list that gives your label for each of the model's classes, in that order."
-        )
-    names = {number: label for number, label in zip(found, labels, strict=True) if number is not None}
-    if len(classes) == 2:
-        names = dict(enumerate(classes)) | names
-    if len(names) != 2:
-        raise ValueError(
-            f"The audit compares two classes, but the labels are {quoted(labels)} and the model has "
-            f"{len(classes)} classes. Give it the texts of exactly two classes."
-        )
-    return dict(sorted(names.items()))

@@ -1,59 +1,84 @@
-"""`audit`: does a classifier take its answer from what follows "but"?"""
+"""`audit`: does a classifier take its answer from the part of a sentence that should decide it?"""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clausewise.adapters.labels import as_labels, distinct, find
-from clausewise.auditing.controls import Control, fit_controls
+from clausewise._utils.checks import check_choice, plain_labels
+from clausewise.adapters.labels import distinct, find
+from clausewise.adapters.models import adapt
+from clausewise.auditing.built import check_built
+from clausewise.auditing.controls import NaiveBayes, contrast_controls
+from clausewise.auditing.english import is_english
 from clausewise.auditing.evidence import Probe, Weights, gather
-from clausewise.auditing.models import open_model
-from clausewise.auditing.report import AuditReport, score_sentences
-from clausewise.auditing.sentences import Sentence, select
+from clausewise.auditing.markers import Decides, as_markers
+from clausewise.auditing.model import AuditedModel
+from clausewise.auditing.negation import check_negation
+from clausewise.auditing.report import AuditReport
+from clausewise.auditing.sentences import none_found, select
+from clausewise.auditing.statements import short_statements
+from clausewise.auditing.summary import score_sentences
 from clausewise.data.labels import quoted
 from clausewise.features.tokens import as_texts
+
+_MAX_MODEL_LABELLED = 2000  # texts that the controls learn from when there are no labels
 
 
 def audit(
     model: Any,
     texts: Any,
-    labels: Any,
+    labels: Any = None,
     *,
     train: pd.DataFrame | None = None,
     classes: Sequence[Any] | None = None,
-    marker: str = "but",
+    marker: str | Sequence[str] = "but",
+    decides: Decides | Mapping[str, Decides] | None = None,
+    negation: bool | None = None,
     n_samples: int = 1000,
     weights: Weights = "word",
     batch_size: int = 2048,
     random_state: int = 0,
+    allow_empty: bool = False,
 ) -> AuditReport:
-    """Test whether a two-class model labels "A but B" by B, with PERCY, three controls and a swap test.
+    """Test whether a model labels "A but B" by B, in natural and built sentences, and whether it reads "not".
 
     Parameters
     ----------
     model
         A fitted scikit-learn pipeline or clausewise model; a function of a list of texts; a Hugging Face
-        text classifier, as a pipeline, a model, a name or a folder; or the path of a saved model.
-    texts, labels : list or column
-        Texts that the model was not trained on. Those that are not A-but-B are counted and skipped.
+        text classifier, as a pipeline, a model, a name or a folder; the path of a model file or rule file;
+        or `module:name`.
+    texts : list or column
+        Texts that the model was not trained on. Those without a marker supply the built sentences.
+    labels : list or column, optional
+        Accuracy and PERCY need them. The verdicts do not.
     train : DataFrame with the columns text and label, optional
-        What the controls learn from. By default they learn from the skipped texts.
+        What the controls learn from. By default they learn from the texts without a marker.
     classes : list, optional
         Your label for each of the model's outputs, in order. Needed when the model names its classes
         otherwise than you do, or when a function does not give them in sorted order.
-    marker : str, default="but"
-        The word or phrase between A and B.
+    marker : str or list of str, default="but"
+        The words or phrases that join the two parts, in any language.
+    decides : {"after", "before", "main"} or a dict of them by marker, optional
+        The part that should decide: the one after the marker, the one before it, or the main clause of
+        "Although A, B" and "B, although A". By default "main" for English concessives, else "after".
+    negation : bool, optional
+        Whether to test negation. By default it is tested on English texts of two opposite classes.
     n_samples : int, default=1000
-        LIME's copies of each sentence. The time grows in proportion.
+        LIME's perturbations of each sentence. The time grows in proportion. 0 leaves out LIME and PERCY.
     weights : {"word", "position", "exact"}, default="word"
         LIME with one weight for each distinct word, as Gupta et al. use it; LIME with one for each
         occurrence; or the exact weights of a clausewise model, beside controls weighed by position.
     batch_size : int, default=2048
         The most texts that the model is given at once.
     random_state : int, default=0
-        With the sentence itself, decides LIME's samples, so the order of the texts does not matter.
+        Seeds LIME and the choice of texts to join or negate. The order of the texts does not matter.
+    allow_empty : bool, default=False
+        Return a report, and not an error, if no test finds anything to work on.
 
     Examples
     --------
@@ -63,38 +88,71 @@ def audit(
     >>> report.sentences.swapped.tolist(), report.skipped
     (['neg', 'pos'], {'nothing before the first "but"': 1})
     """
-    probe = Probe(n_samples, weights, batch_size, random_state)
+    probe, markers = Probe(n_samples, weights, batch_size, random_state), as_markers(marker, decides)
+    check_choice("negation", negation, True, False, None)
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts, labels = as_texts(texts), as_labels(labels)
-    if len(texts) != len(labels):
+    texts, labels = as_texts(texts), None if labels is None else plain_labels(labels)
+    if labels is not None and len(texts) != len(labels):
         raise ValueError(f"There are {len(texts):,} texts but {len(labels):,} labels.")
-    names = distinct(labels)
-    if len(names) > 2:
-        raise ValueError(f"The audit compares two classes, and the labels are {quoted(names)}.")
-    rows, skipped = select(texts, marker)
-    sentences, truth = [Sentence.parse(texts[row], marker) for row in rows], [labels[row] for row in rows]
-    given = pd.DataFrame({"text": texts, "label": pd.Series(labels, dtype=object)})
-    controls, note = _controls(given, rows, train)
+    found, skipped = select(texts, markers)
+    sentences, statements = list(found.values()), short_statements(texts, markers, random_state)
+    if not (sentences or statements or allow_empty):
+        raise none_found(markers, skipped)
 
-    models = {**controls, "model": open_model(model)}
-    found = dict(zip(models, gather(list(models.values()), sentences, names, classes, probe), strict=True))
-    index = pd.Index(rows) if index is None else index[rows]
-    tables = {name: score_sentences(sentences, truth, one).set_axis(index) for name, one in found.items()}
-    return AuditReport(tables.pop("model"), marker, skipped, [*found["model"].notes, note], tables)
+    names, audited = distinct(labels or []), [sentence.text for sentence in sentences]
+    asked = audited + statements or texts
+    adapted = adapt(model, asked, labels=labels, classes=classes, batch_size=batch_size)
+    subject = AuditedModel(adapted, names)
+    bayes, origin = _fit_bayes(subject, texts, labels, audited, train, random_state)
+    english = is_english(texts) or is_english(audited)
+    built = check_built(subject.predict, statements, markers, bayes, english=english)
+    negated = check_negation(
+        subject.predict, subject.classes, statements, bayes, english=english, wanted=negation
+    )
+    if not (sentences or len(built.cases) or len(negated.cases) or allow_empty):
+        raise none_found(markers, skipped)
+
+    notes = [*subject.notes, origin]
+    if labels is None:
+        probe = replace(probe, n_samples=0)
+        notes.append("Accuracy and PERCY need labels, and were left out.")
+    if warning := probe.too_few_samples(sentences):
+        warnings.warn(warning, stacklevel=2)
+        notes.append(warning)
+    models = {**(contrast_controls(bayes) if bayes else {}), "model": subject}
+    truth = None if labels is None else [labels[row] for row in found]
+    rows = pd.Index(list(found), dtype=int)
+    tables = {
+        name: score_sentences(sentences, truth, evidence).set_axis(rows if index is None else index[rows])
+        for name, evidence in zip(models, gather(list(models.values()), sentences, names, probe), strict=True)
+    }
+    return AuditReport(tables.pop("model"), markers, skipped, notes, tables, built, negated)
 
 
-def _controls(given: pd.DataFrame, rows: np.ndarray, train: Any) -> tuple[dict[str, Control], str]:
-    """Fit the controls on texts that are not audited, and say on which."""
-    if train is not None and not (isinstance(train, pd.DataFrame) and {"text", "label"} <= set(train)):
-        raise ValueError("train must be a DataFrame with the columns text and label.")
-    source = given if train is None else train
-    source = source[~source.text.isin(given.text.iloc[rows])]
-    classes = distinct(as_labels(source.label))
+def _fit_bayes(
+    model: AuditedModel, texts: list[str], labels: list[Any] | None, audited: list[str], train: Any, seed: int
+) -> tuple[NaiveBayes | None, str]:
+    """Fit the controls' naive Bayes on texts other than the audited sentences, and say on which."""
+    if train is not None:
+        if not (isinstance(train, pd.DataFrame) and {"text", "label"} <= set(train)):
+            raise ValueError("train must be a DataFrame with the columns text and label.")
+        source, origin = train, "training texts"
+    elif labels is not None:
+        source = pd.DataFrame({"text": texts, "label": pd.Series(labels, dtype=object)})
+        origin = "skipped texts; train= gives them others"
+    else:
+        others = sorted(set(texts) - set(audited))
+        order = np.random.default_rng(seed).permutation(len(others))
+        chosen = [others[place] for place in order[:_MAX_MODEL_LABELLED]]
+        source = pd.DataFrame({"text": chosen, "label": model.predict(chosen)})
+        origin = "skipped texts, as the model labels them"
+    source = source[~source.text.isin(audited)]
+    classes = distinct(plain_labels(source.label))
     if len(classes) < 2:
-        return {}, "There are no controls. To fit them, pass train= with other texts of both classes."
-    if any(find(label, classes) is None for label in distinct(given.label)):
+        return None, "There are no controls. To fit them, pass train= with other texts of every class."
+    if train is not None and any(find(label, classes) is None for label in distinct(labels or [])):
         raise ValueError(
-            f"train has the labels {quoted(classes)}, but the texts {quoted(distinct(given.label))}."
+            f"train has the labels {quoted(classes)}, but the texts {quoted(distinct(labels or []))}."
         )
-    origin = "skipped texts; train= gives them others" if train is None else "training texts"
-    return fit_controls(source), f"The controls are naive Bayes, fitted on {len(source):,} {origin}."
+    note = f"The controls are naive Bayes, fitted on {len(source):,} {origin}."
+    return NaiveBayes.fit(source.text, source.label), note

@@ -1,20 +1,21 @@
-"""The costly half of an audit: asking the model. What it gathers is scored without the model."""
+"""Asking models about sentences, which is the costly step. The answers are scored without the models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Literal, get_args
 
 import numpy as np
 
-from clausewise.adapters.labels import match
+from clausewise._utils.checks import check_choice, check_number
+from clausewise.adapters.labels import find
 from clausewise.auditing.controls import Control
-from clausewise.auditing.models import Scorer
+from clausewise.auditing.model import AuditedModel
 from clausewise.auditing.sentences import Sentence
 from clausewise.auditing.weights import Neighbourhood
 
 Weights = Literal["word", "position", "exact"]
 MAX_SAMPLES = 50_000
+_SAMPLES_PER_WORD = 4
 _TOKENS_AT_ONCE = 500_000
 
 
@@ -28,76 +29,91 @@ class Probe:
     random_state: int = 0
 
     def __post_init__(self) -> None:
-        if self.weights not in get_args(Weights):
-            raise ValueError(f"weights must be 'word', 'position' or 'exact', not {self.weights!r}.")
-        ranges = {"n_samples": (2, MAX_SAMPLES), "batch_size": (1, 10**9), "random_state": (0, 2**64 - 1)}
-        for name, (low, high) in ranges.items():
-            value = getattr(self, name)
-            if not isinstance(value, Integral) or not low <= int(value) <= high:
-                raise ValueError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}.")
+        check_choice("weights", self.weights, *get_args(Weights))
+        check_number("n_samples", self.n_samples, 0, MAX_SAMPLES, whole=True)
+        if self.n_samples == 1:
+            raise ValueError("n_samples=1 leaves LIME no perturbation. Use hundreds, or 0 to leave LIME out.")
+        check_number("batch_size", self.batch_size, 1, whole=True)
+        check_number("random_state", self.random_state, 0, 2**64, whole=True)
 
-    def neighbourhood(self, sentence: Sentence) -> Neighbourhood:
-        return Neighbourhood.draw(sentence, self.n_samples, self.weights != "word", self.random_state)
+    def too_few_samples(self, sentences: Sequence[Sentence]) -> str | None:
+        """Return a warning if LIME has too few samples for these sentences."""
+        if self.weights == "exact" or not self.n_samples or not sentences:
+            return None
+        counts = [len(one.words if self.weights == "position" else set(one.words)) for one in sentences]
+        needed = _SAMPLES_PER_WORD * int(np.median(counts))
+        if self.n_samples >= needed:
+            return None
+        return (
+            f"LIME has {self.n_samples:,} samples for sentences of about {np.median(counts):.0f} words, so "
+            f"its weights and PERCY are unreliable. Set n_samples to {needed:,} or more."
+        )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Evidence:
-    """What a model said about some sentences. Probabilities and weights are toward `pair[1]`."""
+    """What a model said about some sentences. Each has four forms: as written, A alone, B alone, swapped."""
 
-    pair: list[Any]
-    probabilities: np.ndarray  # (sentences, 4): the sentence, A alone, B alone, "B but A"
-    weights: list[np.ndarray]  # for each sentence, one weight for each token
-    notes: list[str]
+    classes: list[Any]
+    codes: np.ndarray  # (sentences, 4): the place in `classes` of each form's label
+    probabilities: np.ndarray  # (sentences, 4): each form's probability of the sentence's predicted class
+    weights: list[np.ndarray]  # each token's weight toward that class; an empty list if none were asked for
 
 
 def gather(
-    models: Sequence[Any], sentences: Sequence[Sentence], labels: list[Any], classes: Any, probe: Probe
+    models: Sequence[AuditedModel | Control], sentences: Sequence[Sentence], labels: list[Any], probe: Probe
 ) -> list[Evidence]:
-    """Question models on the same samples, given the data's distinct labels and names for their outputs."""
-    askers = [
-        model if isinstance(model, Control) else Scorer(model, labels, classes, probe.batch_size)
-        for model in models
-    ]
-    found, sampled = [], []
-    for model, asker in zip(models, askers, strict=True):
-        if probe.weights == "exact" and isinstance(asker, Scorer):
-            weights = _exact(model, asker, sentences)
-        else:
-            weights = []
-            sampled.append((asker, weights))
-        if isinstance(asker, Control):
-            pair = list(match(labels, asker.classes).values())
-            found.append(Evidence(pair, np.array([asker.on_rearranged(s) for s in sentences]), weights, []))
-        else:
-            answers = asker([text for sentence in sentences for text in sentence.rearranged()])
-            found.append(Evidence(asker.pair, answers.reshape(-1, 4), weights, asker.notes))
-    for group in _groups(sentences, probe.n_samples) if sampled else []:
-        samples = [probe.neighbourhood(sentence) for sentence in group]
-        kept = [sample.kept_tokens for sample in samples]
-        for asker, weights in sampled:
-            rows = (
-                map(asker.on_copies, group, kept)
-                if isinstance(asker, Control)
-                else asker.on_copies(group, kept)
-            )
-            weights += map(Neighbourhood.weights, samples, rows)
+    """Question models on the same perturbations. `labels` are the data's distinct labels."""
+    found = [_ask(model, sentences, labels) for model in models]
+    by_lime = []
+    for model, evidence in zip(models, found, strict=True):
+        if probe.weights == "exact" and isinstance(model, AuditedModel):
+            words = [sentence.words for sentence in sentences]
+            evidence.weights = list(map(model.exact_weights, words, evidence.codes[:, 0]))
+        elif probe.n_samples:
+            by_lime.append((model, evidence))
+    if by_lime:
+        _add_lime_weights(by_lime, sentences, probe)
     return found
 
 
-def _exact(model: Any, score: Scorer, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-    if not (hasattr(model, "token_weights") and score.own):
-        raise ValueError(
-            "Only clausewise's rule models have exact weights. Use weights='word' or 'position'."
-        )
-    label = model.classes_[score.outputs[1]]
-    return [np.asarray(model.token_weights(s.words, label), dtype=float) for s in sentences]
+def _ask(model: AuditedModel | Control, sentences: Sequence[Sentence], labels: list[Any]) -> Evidence:
+    if isinstance(model, Control):
+        spelt = {find(label, model.bayes.classes): label for label in labels}
+        classes = [spelt.get(code, name) for code, name in enumerate(model.bayes.classes)]
+        probabilities = np.reshape([model.on_rearranged(one) for one in sentences], (-1, len(classes)))
+        codes = probabilities.argmax(axis=1)
+    else:
+        texts = [text for sentence in sentences for text in sentence.rearranged()]
+        probabilities, codes, classes = model.probabilities(texts), model.codes(texts), model.classes
+    predicted = np.repeat(codes[::4], 4)
+    of_predicted = probabilities[np.arange(len(codes)), predicted]
+    return Evidence(classes, codes.reshape(-1, 4), of_predicted.reshape(-1, 4), [])
 
 
-def _groups(sentences: Sequence[Sentence], n_samples: int) -> list[list[Sentence]]:
-    """Bound the copies held at once, while leaving enough of them to fill batches of like length."""
-    groups: dict[int, list[Sentence]] = {}
-    total = 0
-    for sentence in sentences:
-        groups.setdefault(total // _TOKENS_AT_ONCE, []).append(sentence)
-        total += len(sentence.words) * n_samples
-    return list(groups.values())
+def _add_lime_weights(
+    models: list[tuple[AuditedModel | Control, Evidence]], sentences: Sequence[Sentence], probe: Probe
+) -> None:
+    by_position = probe.weights != "word"
+    for rows in _batches(sentences, probe.n_samples):
+        batch = [sentences[row] for row in rows]
+        samples = [Neighbourhood.draw(one, probe.n_samples, by_position, probe.random_state) for one in batch]
+        kept = [sample.kept_tokens for sample in samples]
+        answers = [  # (models, sentences, samples)
+            model.on_perturbations(batch, kept)[np.arange(len(rows)), :, evidence.codes[rows, 0]]
+            for model, evidence in models
+        ]
+        for sample, probabilities in zip(samples, np.swapaxes(answers, 0, 1), strict=True):
+            for (_, evidence), weights in zip(models, sample.weights(probabilities), strict=True):
+                evidence.weights.append(weights)
+
+
+def _batches(sentences: Sequence[Sentence], n_samples: int) -> Iterator[list[int]]:
+    """Yield the positions of a few sentences at a time, which bounds the perturbations held in memory."""
+    rows, n_tokens = [], 0
+    for row, sentence in enumerate(sentences):
+        rows.append(row)
+        n_tokens += len(sentence.words) * n_samples
+        if n_tokens >= _TOKENS_AT_ONCE or row == len(sentences) - 1:
+            yield rows
+            rows, n_tokens = [], 0

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clausewise._utils.markup import as_html, paint
+from clausewise.auditing.markers import Marker
 from clausewise.auditing.sentences import Sentence
 
 
@@ -16,7 +17,7 @@ class Highlights:
 
     title: str
     sentences: pd.DataFrame
-    marker: str
+    markers: tuple[Marker, ...]
 
     def __repr__(self) -> str:
         lines = [self.title]
@@ -42,14 +43,12 @@ class Highlights:
         )
 
     def _sentence(self, text: str, weights: np.ndarray) -> str:
-        sentence = Sentence.parse(text, self.marker)
+        sentence = Sentence.parse(text, self.markers)
         lead, tokens, gaps = sentence.pieces()
         parts = [as_html(lead)]
         strengths = weights / (np.abs(weights).max() or 1)
         for place, (token, gap) in enumerate(zip(tokens, gaps, strict=True)):
             word = paint(token, strengths[place], f' title="{weights[place]:+.2f}"')
-            parts += [
-                f"<b>{word}</b>" if sentence.a.stop <= place < sentence.b.start else word,
-                as_html(gap),
-            ]
+            in_a_part = any(side.start <= place < side.stop for side in (sentence.a, sentence.b))
+            parts += [word if in_a_part else f"<b>{word}</b>", as_html(gap)]
         return "".join(parts)

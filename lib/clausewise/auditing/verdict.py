@@ -1,49 +1,78 @@
-"""The swap test, and the verdict that rests on it.
+"""Intervals, the sign test, and the verdict of the swap test.
 
 PERCY reads attributions, which can favour B in a model that cannot even see order. The swap test reads
 behaviour. A sentence is a conflict when the model gives A alone and B alone different labels. A model that
-follows the rule then sides with B in "A but B" and with A in "B but A". One that is blind to order never can.
+follows the rule then gives "A but B" the label of B, and "B but A" that of A. A bag of words cannot.
 """
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.stats import binomtest
 
+FOLLOWS = "follows the rule"
+IN_PART = "follows the rule in part"
+DOES_NOT_FOLLOW = "does not follow the rule"
+TOO_FEW = "too few sentences to tell"
+NOT_RUN = "not run"
+
 _UNMOVED = 1e-6
+_LEVEL = 0.05
+_PLENTY = 100  # conflicts, at which an even split between the parts is a finding
 
 
-def share(outcomes: pd.Series) -> tuple[float, float, float]:
-    """Return the share of true values with its 95% Wilson interval, which has a width even at 0 and 1."""
-    if outcomes.empty:
+def share(outcomes: ArrayLike) -> tuple[float, float, float]:
+    """Return the share of true values with its 95% Wilson interval. Missing values do not count."""
+    known = pd.Series(outcomes).dropna()
+    if known.empty:
         return np.nan, np.nan, np.nan
-    low, high = binomtest(int(outcomes.sum()), len(outcomes)).proportion_ci(method="wilson")
-    return float(outcomes.mean()), float(low), float(high)
+    test = binomtest(int(known.sum()), len(known))
+    low, high = test.proportion_ci(method="wilson")
+    return float(test.statistic), float(low), float(high)
+
+
+def more_often(these: ArrayLike, those: ArrayLike) -> bool:
+    """Tell whether one outcome is significantly more frequent than another on the same cases (sign test)."""
+    wins, losses = int(np.greater(these, those).sum()), int(np.less(these, those).sum())
+    return wins > losses and bool(binomtest(wins, wins + losses).pvalue < _LEVEL)
 
 
 def conflicts(sentences: pd.DataFrame) -> pd.DataFrame:
-    """Return the conflicts, marking those where the last part, or the first, won in both orders."""
+    """Return the conflicts, with whether the part in B's place, or in A's, wins in both orders."""
     rows = sentences[sentences.a_alone != sentences.b_alone]
-    flips = rows.predicted != rows.swapped
     return rows.assign(
-        last=flips & (rows.predicted == rows.b_alone), first=flips & (rows.predicted == rows.a_alone)
+        b_wins=(rows.predicted == rows.b_alone) & (rows.swapped == rows.a_alone),
+        a_wins=(rows.predicted == rows.a_alone) & (rows.swapped == rows.b_alone),
     )
 
 
-def judge(sentences: pd.DataFrame) -> tuple[str, str]:
-    """Return the verdict in a few words, and the reason for it."""
+def judge_wins(b_wins: pd.Series, a_wins: pd.Series) -> str:
+    """Return the verdict on some conflicts."""
+    _, low, high = share(b_wins)
+    if more_often(b_wins, a_wins):
+        return FOLLOWS if low > 0.5 else IN_PART
+    return DOES_NOT_FOLLOW if high < 0.5 or len(b_wins) >= _PLENTY else TOO_FEW
+
+
+def judge(sentences: pd.DataFrame, *, b_is_last: bool = True) -> tuple[str, str]:
+    """Return the swap test's verdict on a table of sentences, and the reason for it."""
+    if sentences.empty:
+        return TOO_FEW, "no text has two parts joined by a marker"
     contested = conflicts(sentences)
     # Without a conflict, a handful of unchanged answers could be chance.
     if sentences.swap_shift.max() < _UNMOVED and (len(contested) or len(sentences) >= 10):
-        return "does not follow the rule", "swapping A and B changes none of its answers"
+        return DOES_NOT_FOLLOW, "swapping A and B changes none of its answers"
     if contested.empty:
-        return "too few sentences to tell", "it gives A and B the same label in every sentence"
-    last, first = int(contested["last"].sum()), int(contested["first"].sum())
-    _, low, high = share(contested["last"])
+        return TOO_FEW, "it gives A and B the same label in every sentence"
+    b, a = ("last part", "first") if b_is_last else ("deciding part", "other")
     reason = (
-        f"in {last:,} of the {len(contested):,} sentences whose parts it labels differently, it sides with "
-        f"the last part in both orders, and in {first:,} with the first"
+        f"in {contested.b_wins.sum():,} of the {len(contested):,} sentences whose parts it labels "
+        f"differently, it sides with the {b} in both orders, and in {contested.a_wins.sum():,} with the {a}"
     )
-    prefers_last = last > first and binomtest(last, last + first).pvalue < 0.05
-    if prefers_last:
-        return "follows the rule" if low > 0.5 else "follows the rule in part", reason
-    return "does not follow the rule" if high < 0.5 else "too few sentences to tell", reason
+    return judge_wins(contested.b_wins, contested.a_wins), reason
+
+
+def verdict_line(verdict: str, reason: str) -> str:
+    """Put a verdict and its reason into one sentence."""
+    opening = {TOO_FEW: "There are", NOT_RUN: "The test was"}.get(verdict, "The model")
+    return f"{opening} {verdict}: {reason}."

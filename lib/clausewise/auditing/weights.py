@@ -1,67 +1,49 @@
 """LIME weights (Ribeiro et al. 2016), with the settings of Gupta et al.
 
-The samples follow lime's distribution but are drawn in one step. lime weighs them and fits the line.
+The sampling, kernel and regression are those of lime's `LimeTextExplainer`. A test compares the two.
 """
 
 import hashlib
 from dataclasses import dataclass
 
 import numpy as np
-from lime.lime_text import LimeTextExplainer
+from sklearn.linear_model import Ridge
 
 from clausewise.auditing.sentences import Sentence
 
-_LIME = LimeTextExplainer(kernel_width=25, random_state=0).base
-
-
-class _Ridge:
-    """lime's default regressor, ridge with alpha 1, without the input checks that take most of its time."""
-
-    def fit(self, x: np.ndarray, y: np.ndarray, sample_weight: np.ndarray) -> None:
-        shares = sample_weight / sample_weight.sum()
-        x_mean, y_mean = shares @ x, shares @ y
-        centred = x - x_mean
-        weighted = centred.T * sample_weight
-        self.coef_ = np.linalg.solve(weighted @ centred + np.eye(x.shape[1]), weighted @ (y - y_mean))
-        self.intercept_ = y_mean - x_mean @ self.coef_
-
-    def predict(self, x: np.ndarray) -> np.ndarray:
-        return x @ self.coef_ + self.intercept_
-
-    def score(self, x: np.ndarray, y: np.ndarray, sample_weight: np.ndarray) -> float:
-        return np.nan  # lime asks for the fit's R², which the audit does not use
+_KERNEL_WIDTH = 25
 
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    """Copies of a sentence with words deleted. The first copy is whole."""
+    """Perturbations of a sentence, each with some words deleted. The first is the whole sentence."""
 
     features: np.ndarray  # (tokens,) the feature that each token belongs to
     kept: np.ndarray  # (samples, features) Boolean
 
     @classmethod
     def draw(cls, sentence: Sentence, n_samples: int, by_position: bool, seed: int) -> "Neighbourhood":
-        """Delete n features from each copy, n uniform on 1 to all. Only seed and sentence decide which."""
-        keys = range(len(sentence.words)) if by_position else sentence.words
-        numbers: dict[int | str, int] = {}
-        features = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        """Delete n features from each sample, n uniform on 1 to all. Only seed and sentence decide which."""
+        if by_position:
+            features = np.arange(len(sentence.words))
+        else:
+            numbers = {word: number for number, word in enumerate(dict.fromkeys(sentence.words))}
+            features = np.array([numbers[word] for word in sentence.words])
+        n_features = features.max() + 1
         digest = hashlib.sha256(" ".join(sentence.words).encode()).digest()
         rng = np.random.default_rng([seed, int.from_bytes(digest)])
-        n_deleted = rng.integers(1, len(numbers) + 1, size=(n_samples, 1))
+        n_deleted = rng.integers(1, n_features + 1, size=(n_samples, 1))
         n_deleted[0] = 0
-        return cls(features, rng.permuted(np.arange(len(numbers)) >= n_deleted, axis=1))
+        return cls(features, rng.permuted(np.arange(n_features) >= n_deleted, axis=1))
 
     @property
     def kept_tokens(self) -> np.ndarray:
         return self.kept[:, self.features]
 
     def weights(self, probabilities: np.ndarray) -> np.ndarray:
-        """Return each token's weight toward the class whose probability is given for every copy."""
-        n_features = self.kept.shape[1]
+        """Return (models, tokens) weights, given each model's probability of one class: (models, samples)."""
         cosine_distances = 100 * (1 - np.sqrt(self.kept.mean(axis=1)))
-        _, ranked, _, _ = _LIME.explain_instance_with_data(
-            self.kept.astype(float), probabilities[:, None], cosine_distances, 0, n_features, "none", _Ridge()
-        )
-        weights = np.array([weight for _, weight in sorted(ranked)])
+        closeness = np.exp(-(cosine_distances**2) / (2 * _KERNEL_WIDTH**2))
+        ridge = Ridge(alpha=1).fit(self.kept.astype(float), probabilities.T, sample_weight=closeness)
         # The t-test ignores scale, so the rounding errors of a constant model could otherwise pass it.
-        return weights.round(14)[self.features]
+        return np.atleast_2d(ridge.coef_).round(14)[:, self.features]

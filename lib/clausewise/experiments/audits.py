@@ -12,13 +12,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clausewise._utils.checks import plain_labels
 from clausewise._utils.extras import Unavailable, require
-from clausewise.adapters.labels import as_labels, distinct
+from clausewise.adapters.labels import distinct
+from clausewise.adapters.models import adapt
+from clausewise.adapters.opening import is_saved_model, open_model
+from clausewise.auditing.controls import Control
 from clausewise.auditing.deletion import WithoutA
 from clausewise.auditing.evidence import Evidence, Probe, Weights, gather
-from clausewise.auditing.models import is_saved_model, open_model
-from clausewise.auditing.report import AuditReport, score_sentences
-from clausewise.auditing.sentences import Sentence, describe_skipped, select
+from clausewise.auditing.markers import as_markers
+from clausewise.auditing.model import AuditedModel
+from clausewise.auditing.report import AuditReport
+from clausewise.auditing.sentences import Sentence, describe_skipped, none_found, select
+from clausewise.auditing.summary import score_sentences
 from clausewise.neural.pretrained import Pretrained, find_pretrained
 from clausewise.trials.running import Outcome, Trial, run_trials
 
@@ -59,10 +65,12 @@ def audit_trial(
             model = open_model(source)
     if isinstance(model, SavedModel):
         model = model.open()
-    sentences = [Sentence.parse(text, marker) for text in texts]
-    (found,) = gather([open_model(model)], sentences, labels, classes, probe)
-    arrays = {"probabilities": found.probabilities, "weights": np.concatenate(found.weights)}
-    return Outcome({"pair": found.pair, "notes": found.notes}, arrays)
+    if not isinstance(model, Control):
+        model = AuditedModel(adapt(model, texts, labels=labels, classes=classes), labels)
+    (found,) = gather([model], [Sentence.parse(text, as_markers(marker)) for text in texts], labels, probe)
+    weights = np.concatenate(found.weights or [[]])
+    arrays = {"codes": found.codes, "probabilities": found.probabilities, "weights": weights}
+    return Outcome({"classes": found.classes, "notes": getattr(model, "notes", [])}, arrays)
 
 
 def _trials(model: Any, sentences: pd.DataFrame, settings: dict[str, Any]) -> list[Trial]:
@@ -95,9 +103,11 @@ def contrast_sentences(
     """
     if n_sentences is not None and n_sentences < 1:
         raise ValueError(f"n_sentences must be 1 or more, or None for all, not {n_sentences}.")
-    found, skipped = select(rows.text, marker)
+    found, skipped = select(rows.text, as_markers(marker))
+    if not found:
+        raise none_found(as_markers(marker), skipped)
     line = f'Of {len(rows):,} texts, {len(found):,} have words on both sides of their first "{marker}".'
-    chosen = np.random.default_rng(random_state).permutation(found)
+    chosen = np.random.default_rng(random_state).permutation(list(found))
     if "split" in rows:
         chosen = chosen[np.argsort(rows.split.to_numpy()[chosen] != "test", kind="stable")]
     return rows.iloc[np.sort(chosen[:n_sentences])], f"{line} {describe_skipped(skipped)}"
@@ -120,8 +130,9 @@ def run_audits(
     A model is anything that `audit` takes, a control, or a list with one model for each value of the rows'
     `fold` column. If one fails, the error comes after the audits of the others have been stored.
     """
-    labels = as_labels(sentences.label)
-    if skipped := select(sentences.text, marker)[1]:
+    labels, markers = plain_labels(sentences.label), as_markers(marker)
+    parsed, skipped = select(sentences.text, markers)
+    if skipped:
         raise ValueError(
             f"Take the sentences from contrast_sentences, with this marker. {describe_skipped(skipped)}"
         )
@@ -131,9 +142,9 @@ def run_audits(
     everything = [trial for own in trials.values() for trial in own]
     outcomes = iter(run_trials(everything, n_jobs=n_jobs, scheduler=scheduler))
 
-    parsed, reports = [Sentence.parse(text, marker) for text in sentences.text], {}
+    reports, warning = {}, probe.too_few_samples(list(parsed.values()))
     for name, own in trials.items():
-        tables, notes = [], []
+        tables, notes = [], [warning] if warning else []
         for trial, outcome in zip(own, islice(outcomes, len(own)), strict=True):
             raise_error(outcome, f"The audit of {name}")
             rows = trial.tags["rows"]
@@ -142,7 +153,7 @@ def run_audits(
             tables.append(table.set_axis(rows))
             notes += outcome.scores["notes"]
         table = pd.concat(tables).sort_index().set_axis(sentences.index)
-        reports[name] = AuditReport(table, marker, notes=list(dict.fromkeys(notes)))
+        reports[name] = AuditReport(table, markers, notes=list(dict.fromkeys(notes)))
     return reports
 
 
@@ -158,5 +169,6 @@ def raise_error(outcome: Outcome, what: str) -> None:
 
 def _evidence(outcome: Outcome, sentences: list[Sentence]) -> Evidence:
     ends = np.cumsum([len(sentence.words) for sentence in sentences])
-    weights = np.split(outcome.arrays["weights"], ends[:-1])
-    return Evidence(outcome.scores["pair"], outcome.arrays["probabilities"], weights, outcome.scores["notes"])
+    arrays = outcome.arrays
+    weights = np.split(arrays["weights"], ends[:-1]) if arrays["weights"].size else []
+    return Evidence(outcome.scores["classes"], arrays["codes"], arrays["probabilities"], weights)

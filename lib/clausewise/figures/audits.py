@@ -6,7 +6,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from clausewise.auditing.report import AuditReport, in_percent, summarise
+from clausewise.auditing.report import AuditReport
+from clausewise.auditing.summary import summarise
+from clausewise.auditing.tables import in_percent
 from clausewise.figures.style import PALETTE
 
 _MEASURES = {"accuracy": "Accuracy (%)", "percy": "PERCY (%)", "last_wins": "Last part wins (% of conflicts)"}
