@@ -23,7 +23,7 @@ from clausewise.experiments.own_data.scores import (
 )
 from clausewise.experiments.own_data.split import split_table
 from clausewise.experiments.own_data.suspects import suspect_labels
-from clausewise.experiments.small_models import compare_sizes
+from clausewise.experiments.small_models import compare_sizes, compare_terms
 from clausewise.experiments.statistics import bootstrap_interval, mean_interval, paired_test
 from clausewise.experiments.sweep import fit_rules, rule_trial, run_rule_trials, score_fits
 from clausewise.features.fitting import fit_features
@@ -49,6 +49,7 @@ __all__ = [
     "bootstrap_interval",
     "compare_in_words",
     "compare_sizes",
+    "compare_terms",
     "compare_weights",
     "confused_pairs",
     "contrast_sentences",
