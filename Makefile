@@ -1,6 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
-INSTALL = "$(VENV)/bin/python" -m pip install --quiet --disable-pip-version-check --constraint requirements.txt
+LOG = $(VENV)/install.log
+# pip's output goes to the log, and is shown only if it fails.
+install = @echo "Installing $(1) into $(VENV). This can take a few minutes; pip's output is in $(LOG)."; \
+	"$(VENV)/bin/python" -m pip install --constraint requirements.txt $(2) >"$(LOG)" 2>&1 \
+	|| { tail -n 15 "$(LOG)"; echo "The installation failed. See $(LOG) and docs/install.md."; exit 1; }
+TEST_EXTRAS = cluster,dev,neural
+# Only the reference engine needs a C compiler. Without one, its tests are skipped.
 REFERENCE = $(if $(shell command -v cc),pyTsetlinMachine)
 
 RESULTS = "$(VENV)/bin/clausewise" run --output outputs/report/
@@ -9,7 +15,8 @@ RESULTS = "$(VENV)/bin/clausewise" run --output outputs/report/
 
 # Run the quickstart study into outputs/quickstart/.
 report: $(VENV)/.for-report
-	"$(VENV)/bin/clausewise" run
+	@echo "Running every notebook on the bundled sample. The first run takes a few minutes; later ones reuse its fits."
+	@"$(VENV)/bin/clausewise" run
 
 # Rebuild the committed report from the real corpora. It takes hours, and resumes if stopped.
 results: $(VENV)/.for-report
@@ -21,8 +28,9 @@ results: $(VENV)/.for-report
 	"$(VENV)/bin/python" outputs/report/front_page.py outputs/report
 
 # Run the tests and check the notebooks. A notebook's cells share a kernel, hence loadfile.
+# Without reordering, the slow notebooks start first.
 test: $(VENV)/.for-test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$(VENV)/bin/pytest" -n auto --maxprocesses 4 --dist loadfile -ra
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 "$(VENV)/bin/pytest" -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -ra
 
 lint: $(VENV)/.for-test
 	"$(VENV)/bin/ruff" check
@@ -31,20 +39,19 @@ lint: $(VENV)/.for-test
 
 # Open the notebooks.
 lab: $(VENV)/.for-report
-	$(INSTALL) jupyterlab
+	$(call install,JupyterLab,jupyterlab)
 	"$(VENV)/bin/jupyter" lab notebooks
 
 $(VENV)/bin/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
-	$(PYTHON) -m venv "$(VENV)"
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' \
+		|| { echo "clausewise needs Python 3.11 to 3.13. Name one, as in: make PYTHON=python3.13"; exit 1; }
+	@echo "Creating the virtual environment $(VENV)."
+	@$(PYTHON) -m venv "$(VENV)" || { rm -f "$@"; exit 1; }
 
 $(VENV)/.for-report: pyproject.toml requirements.txt | $(VENV)/bin/python
-	@echo "Installing into $(VENV). The first time, this takes a few minutes."
-	$(INSTALL) --editable '.[neural]'
+	$(call install,clausewise and torch,--editable '.[neural]')
 	@touch $@
 
-# Only the reference engine needs a C compiler. Without one, its tests are skipped.
 $(VENV)/.for-test: pyproject.toml requirements.txt | $(VENV)/bin/python
-	@echo "Installing into $(VENV). The first time, this takes a few minutes."
-	$(INSTALL) --editable '.[cluster,dev,neural]' $(REFERENCE)
+	$(call install,clausewise and its test tools,--editable '.[$(TEST_EXTRAS)]' $(REFERENCE))
 	@touch $@ $(VENV)/.for-report

@@ -15,7 +15,7 @@ from clausewise.runner.plans import bundled, plan
 
 NOTEBOOKS = sorted(bundled("notebooks").glob("*.ipynb"))
 FILES = sorted(bundled("params").glob("*/*.yaml"))
-SHARED_DEFAULTS = {"dataset": "'sample'", "output_dir": "None", "show_texts": "True", "vectors": "'bundled'"}
+SHARED_DEFAULTS = {"dataset": "'sample'", "output_dir": "None", "show_texts": "True"}
 
 
 @pytest.fixture(params=NOTEBOOKS, ids=lambda path: path.stem)
@@ -57,7 +57,7 @@ def test_it_imports_only_public_names(notebook):
 
 def test_its_parameters_are_described_and_their_defaults_fit_their_types(notebook):
     parameters = declared(notebook)
-    assert {"dataset", "output_dir", "vectors"} <= set(parameters)
+    assert {"dataset", "output_dir"} <= set(parameters)
     for name in SHARED_DEFAULTS.keys() & parameters.keys():
         assert parameters[name].default == SHARED_DEFAULTS[name]
     for parameter in parameters.values():

@@ -8,9 +8,8 @@ from typing import NoReturn
 import pandas as pd
 from IPython.display import display
 
-from clausewise._utils.files import replacing
 from clausewise._utils.markup import as_html
-from clausewise._utils.spreadsheet import write_csv
+from clausewise._utils.spreadsheet import save_csv
 from clausewise.figures.style import use_style
 from clausewise.runner import FINDING, SKIPPED
 
@@ -33,11 +32,8 @@ def save_table(frame: pd.DataFrame | pd.Series, output_dir: str | os.PathLike[st
     if isinstance(table.columns, pd.MultiIndex):
         table.columns = [" ".join(map(str, levels)).strip() for levels in table.columns]
     numbered = table.index.names == [None] and pd.api.types.is_integer_dtype(table.index)
-    with (
-        replacing(Path(output_dir) / f"{name.removesuffix('.csv')}.csv") as scratch,
-        scratch.open("w", encoding="utf-8", newline="") as file,
-    ):
-        write_csv(table.reset_index(drop=numbered, allow_duplicates=True), file)
+    path = Path(output_dir) / f"{name.removesuffix('.csv')}.csv"
+    save_csv(table.reset_index(drop=numbered, allow_duplicates=True), path)
 
 
 def finding(text: str) -> None:
