@@ -2,6 +2,7 @@
 
 import ast
 import re
+import runpy
 
 import nbformat
 import papermill
@@ -86,3 +87,9 @@ def test_a_name_has_one_type_in_all_notebooks():
 def test_a_parameter_file_passes_the_check_and_means_the_same_to_plain_papermill(file):
     (step,) = plan([file], {})
     assert step.values == yaml.safe_load(file.read_bytes())
+
+
+def test_the_manual_lists_todays_parameters_and_studies():
+    script = runpy.run_path(str(bundled("notebooks").parent / "docs/fill_parameters.py"))
+    page = script["PAGE"].read_text(encoding="utf-8")
+    assert script["filled"](page) == page, "run python docs/fill_parameters.py"

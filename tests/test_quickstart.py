@@ -1,7 +1,9 @@
 """The real notebooks, end to end."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -47,3 +49,15 @@ def test_nbval_notices_when_the_numbers_behind_a_chart_change(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "Cell outputs differ" in run.stdout
     assert "1 failed" in run.stdout
+
+
+def test_the_manuals_papermill_line_runs(tmp_path):
+    manual = (bundled("notebooks").parent / "docs/running.md").read_text(encoding="utf-8")
+    program, *arguments = re.search(r"^papermill \S+ out\.ipynb -f .*", manual, re.MULTILINE)[0].split()
+    for name in ("notebooks", "params"):
+        (tmp_path / name).symlink_to(bundled(name))
+    subprocess.run([Path(sys.executable).with_name(program), *arguments], cwd=tmp_path, check=True)
+    notebook = nbformat.read(tmp_path / "out.ipynb", as_version=4)
+    assert notebook.metadata.papermill.parameters["dataset"] == "sample"
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert list(tmp_path.glob("results/*.csv"))
