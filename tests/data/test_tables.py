@@ -315,7 +315,7 @@ def test_a_list_that_mixes_two_kinds_of_quoting_is_refused_with_the_line(save):
 def test_rows_that_a_stray_quotation_mark_may_have_joined_are_noted(save):
     [note] = read_examples(save('text,label\n"good film,a\nbad film,b\nfine 12",a\ndull,b\n')).notes
     assert note.endswith("each read as one cell: 1, the first at line 2.")
-    assert read_examples(save('text,label\n"Dear all,\nfine",a\ndull,b\n')).notes == []
+    assert read_examples(save('text,label\n"Dear all,\nfine",a\n"dull, yes\n",b\n')).notes == []
 
 
 def test_tsv_that_could_be_plain_or_quoted_keeps_its_rows_and_says_so(save):

@@ -169,7 +169,7 @@ class Layout:
         return places[0] if places else None
 
     def no_column(self, name: str, columns: list[str], role: str, declared: bool) -> ValueError:
-        """Make the error for a column that was not found. `declared` formats, like JSON, have no header row."""
+        """Make the error for a column that was not found. A `declared` header is no row of the file."""
         wanted, option = getattr(self, role), f"{role}_column (--{role}-column)"
         problem = f"no column {wanted!r}" if wanted is not None else f"no column that is plainly the {role}"
         if declared:

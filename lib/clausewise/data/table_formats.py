@@ -122,8 +122,8 @@ def _split(
 def _holds_rows(cells: list[str], delimiter: str) -> bool:
     """Tell whether a row of several lines would, without its quoting, be several rows of the same width."""
     first, *_, last = delimiter.join(cells).split("\n")
-    if delimiter != "\t" and first.rstrip().endswith(delimiter):  # as in "Dear all,"
-        return False
+    if delimiter != "\t" and (first.rstrip().endswith(delimiter) or last.startswith(delimiter)):
+        return False  # "Dear all," or a text that ends with a line end
     return first.count(delimiter) == last.count(delimiter) == len(cells) - 1
 
 
