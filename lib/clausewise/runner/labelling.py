@@ -1,70 +1,102 @@
 """Label a table of any length with a saved model, a chunk at a time."""
 
+import os
 import sys
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-import clausewise
-from clausewise._utils.files import replacing
 from clausewise._utils.spreadsheet import write_csv
+from clausewise.adapters.loading import load_model
 from clausewise.data.headers import Layout
+from clausewise.data.table_writers import unused_name, write_table
 from clausewise.data.tables import Table
 
 
 def label_table(
-    model_file: Path, table: Path, output: Path | None, *, text_column: str | None, encoding: str | None
+    model_file: str | os.PathLike[str],
+    table: str | os.PathLike[str],
+    output: str | os.PathLike[str] | None = None,
+    *,
+    text_column: str | int | None = None,
+    header: bool | int = True,
+    encoding: str | None = None,
+    label_separator: str | None = None,
 ) -> None:
-    """Write each row with its `prediction`, its `probability` and whether it had any `known_words`."""
-    if (
-        output
-        and output.exists()
-        and any(path.exists() and output.samefile(path) for path in (table, model_file))
-    ):
-        raise ValueError(f"--output would replace the input {output}. Choose another file")
-    if output and (output.suffix.lower() != ".csv" or output.is_dir()):
-        raise ValueError(f"Predictions are written as CSV, so --output must be a .csv file, not {output}")
-    model = clausewise.load_model(model_file)
-    n_rows = n_unknown = 0
-    with _open(output) as file:
-        for number, (rows, texts) in enumerate(Table(table, Layout(text_column), encoding).chunks()):
-            results = _predictions(model, texts)
-            n_rows, n_unknown = n_rows + len(texts), n_unknown + int((~results.known_words).sum())
-            results = results.rename(columns={name: _unused(name, rows.columns) for name in results.columns})
-            write_csv(pd.concat([rows, results], axis=1), file, header=number == 0)
-    note = f"; {n_unknown:,} had no word that the model knows (known_words is False)" if n_unknown else ""
-    print(f"Rows labelled: {n_rows:,}{note}", file=sys.stderr)
+    """Write each row of a table with a model's decision, and a summary to standard error.
+
+    The format is the one that `output` names; without it, CSV goes to standard output. A text's several
+    labels are written as a list, or joined by `label_separator`. The other options are `load_corpus`'s.
+    """
+    target = None if output is None else Path(output).expanduser()
+    inputs = [Path(path).expanduser() for path in (table, model_file)]
+    if target and target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
+        raise ValueError(f"--output would replace the input {output}. Choose another file.")
+    opened = Table(table, Layout(text_column, header=header), encoding)
+    model = load_model(model_file)
+    totals: Counter[str] = Counter()
+
+    def labelled() -> Iterator[pd.DataFrame]:
+        for rows, texts in opened.chunks():
+            results = _decisions(model, texts, label_separator)
+            totals.update(
+                rows=len(texts), unknown=(~results.known_words).sum(), empty=results.prediction.isna().sum()
+            )
+            # The user's own column of such a name, an earlier model's predictions for one, is kept.
+            results.columns = [unused_name(name, opened.columns) for name in results.columns]
+            yield pd.concat([rows, results], axis=1)
+
+    if target:
+        write_table(labelled(), target, opened.source.types)
+    else:
+        with open(
+            sys.stdout.fileno(), "w", encoding="utf-8", errors="replace", newline="", closefd=False
+        ) as file:
+            for number, chunk in enumerate(labelled()):
+                write_csv(chunk, file, header=number == 0)
+    print(*opened.source.notes, _summary(totals, opened.columns[opened.text_at]), sep="\n", file=sys.stderr)
+
+
+def _decisions(model: Any, texts: list[str], label_separator: str | None) -> pd.DataFrame:
+    if not hasattr(model, "decide"):
+        return _predictions(model, texts)
+    decided = model.decide(texts)
+    labels = decided.label.tolist()
+    if model.multilabel_ and label_separator:
+        labels = [label_separator.join(map(str, cell)) for cell in labels]
+    guesses = pd.Series(labels, dtype=object)
+    results = pd.DataFrame(
+        {
+            "prediction": guesses,
+            "probability": decided.probability.round(4),
+            "known_words": model.knows(texts),
+            "unsure": decided.unsure,
+            "reason": decided.reason,
+        }
+    )
+    if model.min_lead_ is None:
+        return results
+    return results.assign(prediction=guesses.where(~decided.unsure, None), best_guess=guesses)
 
 
 def _predictions(model: Any, texts: list[str]) -> pd.DataFrame:
+    """Label texts with a model that cannot abstain or give reasons."""
     if not texts:
-        return pd.DataFrame({"prediction": [], "probability": [], "known_words": np.array([], dtype=bool)})
+        return pd.DataFrame({"prediction": [], "probability": [], "known_words": []}, dtype=bool)
     chances = model.predict_proba(texts)
-    return pd.DataFrame(
-        {
-            "prediction": model.classes_[chances.argmax(axis=1)],
-            "probability": chances.max(axis=1).round(4),
-            "known_words": model.knows(texts),
-        }
-    )
+    labels, probability = model.classes_[chances.argmax(axis=1)], chances.max(axis=1).round(4)
+    return pd.DataFrame({"prediction": labels, "probability": probability, "known_words": model.knows(texts)})
 
 
-def _unused(name: str, taken: pd.Index) -> str:
-    """Keep the user's own column of this name, such as an earlier model's predictions."""
-    return name if name not in taken else next(new for n in count(2) if (new := f"{name}_{n}") not in taken)
-
-
-@contextmanager
-def _open(output: Path | None) -> Iterator[IO[str]]:
-    options: dict[str, Any] = {"mode": "w", "encoding": "utf-8", "errors": "replace", "newline": ""}
-    if output is None:
-        with open(sys.stdout.fileno(), closefd=False, **options) as file:
-            yield file
-    else:
-        with replacing(output) as scratch, scratch.open(**options) as file:
-            yield file
+def _summary(totals: Counter[str], column: str) -> str:
+    parts = [f"Rows labelled from the column {column!r}: {totals['rows']:,}"]
+    if totals["unknown"]:
+        parts.append(f"{totals['unknown']:,} had no word that the model knows (known_words is False)")
+    if totals["empty"]:
+        parts.append(
+            f"{totals['empty']:,} have an empty prediction, as the model is unsure at its saved precision"
+        )
+    return "; ".join(parts) + "."
