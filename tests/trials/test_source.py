@@ -43,6 +43,13 @@ def test_an_edit_to_the_kernel_changes_the_key_of_whatever_reaches_it(edit):
     assert changed == [True, True, True, False]
 
 
+def test_the_tokenisers_table_counts(edit, monkeypatch):
+    before = source.source_digest("clausewise.features.tokens")
+    monkeypatch.setitem(source._TABLES, "characters.json", "another digest")
+    forget()
+    assert source.source_digest("clausewise.features.tokens") != before
+
+
 def test_comments_and_docstrings_do_not_count(edit):
     edit("data.splits", "\ndef f():\n    'One wording.'\n    return 1")
     before = source.source_digest("clausewise.data.splits")

@@ -13,6 +13,8 @@ _SOURCES = {
     ".".join(path.relative_to(_PACKAGE.parent).parts)[:-3].removesuffix(".__init__"): path.read_bytes()
     for path in _PACKAGE.rglob("[!.]*.py")
 }
+# Tables that a module reads by name, such as the tokeniser's, count as its source.
+_TABLES = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in _PACKAGE.rglob("*.json")}
 
 
 @cache
@@ -46,6 +48,8 @@ def _parse(module: str) -> tuple[str, list[str]]:
                 imported += [alias.name for alias in names]
             case ast.ImportFrom(module=str(parent), names=names):
                 imported += [parent, *(f"{parent}.{alias.name}" for alias in names)]
+            case ast.Constant(value=str(name)) if name in _TABLES:
+                node.value = _TABLES[name]
             case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node) is not None:
                 del node.body[0]
     return ast.unparse(tree), imported
