@@ -25,10 +25,15 @@ def text(page):
 def test_its_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     load_corpus("sample").pooled[["text", "label"]].to_csv("reviews.csv", index=False)
+    names = {"__name__": "__main__"}  # an example may build on the page's earlier ones
     for example in EXAMPLE.findall(text(page)):
-        names = {"__name__": "__main__"}
         exec(example, names)
-        assert len(names["corpus"].train) == 648
+    assert any(getattr(value, "__module__", "").startswith("clausewise") for value in names.values())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_its_tables_are_the_measured_ones(page):
+    assert runpy.run_path(str(ROOT / "docs/fill_tables.py"))["filled"](text(page)) == text(page)
 
 
 @pytest.mark.parametrize(

@@ -119,11 +119,11 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
-def _add_table(command: argparse.ArgumentParser) -> None:
+def _add_table(command: argparse.ArgumentParser, labels: str = "a name, or a number from 1") -> None:
     command.add_argument("table", type=_path, metavar="TABLE", help=_TABLE)
     group = command.add_argument_group("reading the table")
     group.add_argument("--text-column", metavar="COLUMN", help="the texts: a name, or a number from 1")
-    group.add_argument("--label-column", metavar="COLUMN", help="the labels: a name, or a number from 1")
+    group.add_argument("--label-column", metavar="COLUMN", help=f"the labels: {labels}")
     header = group.add_mutually_exclusive_group()
     header.add_argument("--no-header", dest="header", action="store_const", const=False, help="it has none")
     header.add_argument("--header-row", dest="header", type=int, metavar="N", help="the header's row")
@@ -168,7 +168,7 @@ def _parser() -> argparse.ArgumentParser:
 
     predict = add("predict", _predict, "Label the rows of a table with a saved model.")
     predict.add_argument("model", type=_path, metavar="MODEL", help=_MODEL)
-    _add_table(predict)
+    _add_table(predict, labels="not needed, and copied like any column")
     predict.add_argument("--output", type=_path, metavar="FILE", help=f"{_TABLE} (default: print CSV)")
 
     export = add("export", _export, "Write a rule book as SQL or JavaScript.")

@@ -25,7 +25,8 @@ function showAnswer(text) {
     addRow(entry.points, [String(entry.label)], "total");
     for (const rule of rules.filter((rule) => rule.label === entry.label)) {
       const gain = rule.points > 0 ? `+${rule.points}` : rule.points;
-      addRow(gain, [element("code", rule.when), element("span", ` ${rule.matched.join(", ")}`, "quiet")]);
+      const matched = rule.matched.filter((words) => words !== rule.when.replaceAll('"', "")).join(", ");
+      addRow(gain, [element("code", rule.when), element("span", matched && ` ← ${matched}`, "quiet")]);
     }
     if (entry.start) addRow(entry.start, [element("span", "starting points", "quiet")]);
   }
