@@ -121,6 +121,11 @@ class Adapted:
             if self._scores.kind == "logits" and self.method != "decision_function":
                 self.notes.append("The model's outputs were read as logits.")
 
+    @property
+    def has_scores(self) -> bool:
+        """Whether the model says how sure it is. If not, each probability is 0 or 1."""
+        return self._scores.kind != "labels"
+
     def probabilities(self, texts: Sequence[str]) -> np.ndarray:
         """Return (texts, classes) probabilities. The model is asked once about each distinct text."""
         if self._bytes > _CACHED_BYTES:

@@ -12,7 +12,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from clausewise._utils.checks import check_number
 from clausewise.features.tokens import as_texts, tokenize
 from clausewise.teaching.overlap import wording
-from clausewise.teaching.teachers import EncoderTeacher, fit_teacher
+from clausewise.teaching.teachers import ClassifierTeacher, EncoderTeacher, fit_teacher
 
 MAX_TEXTS = 1_000
 _CANDIDATES = 4  # for each text that is asked for
@@ -42,6 +42,8 @@ def label_next(model: Any, unlabelled: Iterable[str], n: int = 50) -> pd.DataFra
     if table.empty:
         return table.assign(suggested=[], probability=[])
     teacher = fit_teacher(model, table.text)
+    if isinstance(teacher, ClassifierTeacher) and not teacher.model.has_scores:
+        raise ValueError(f"{teacher.name} gives labels without scores, so nothing shows where it is unsure.")
     blocks = teacher.blocks(table.text.tolist())
     codes, top_two = zip(*((one.argmax(axis=1), np.sort(one)[:, -2:].copy()) for one in blocks), strict=True)
     second, first = np.concatenate(top_two).T

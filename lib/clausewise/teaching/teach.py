@@ -80,13 +80,18 @@ def teach(
         raise ValueError(f"The teacher has no class {quoted(unknown)}. Make it again, with these labels.")
     _warn_if_worse(teacher, student, labelled, given)
 
-    rng = np.random.default_rng(random_state)
+    rng, held = np.random.default_rng(random_state), list[str]()
     if len(others) >= _ENOUGH_TO_SPARE:
         held, others = _split(others, min(_N_HELD_OUT, len(others) // 10), rng)
-        measured: Any = student.fit(*make_lesson(teacher, labelled, given, others, rng))
-    else:  # every text is needed, so a second student measures the agreement
+    shown, targets = make_lesson(teacher, labelled, given, others, rng)
+    if np.ptp(targets.codes) == 0:
+        raise ValueError(
+            f"The teacher gives every text the label {targets.classes.tolist()[targets.codes[0]]!r}, so "
+            "there is nothing to learn. Add texts of its other classes."
+        )
+    measured = student.fit(shown, targets)
+    if not held:  # every text was needed, so a second student measures the agreement
         held, _ = _split(labelled + others, min(_N_HELD_OUT, -(-len(labelled + others) // N_FOLDS)), rng)
-        student.fit(*make_lesson(teacher, labelled, given, others, rng))
         out = set(map(wording, held))
         rows = [row for row, text in enumerate(labelled) if wording(text) not in out]
         rest = [text for text in others if wording(text) not in out]

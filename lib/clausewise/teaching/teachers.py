@@ -93,8 +93,6 @@ class ClassifierTeacher(Teacher):
             for block in _in_blocks(texts):
                 model.probabilities(block)
         self.classes_, self._columns = np.unique(as_labels(model.classes), return_index=True)
-        if len(self.classes_) < 2:
-            raise ValueError(f"The teacher gives every text the label {model.classes[0]!r}. Add other texts.")
 
     def blocks(self, texts: Sequence[str]) -> Iterator[NDArray[np.float64]]:
         for block in _in_blocks(texts):
@@ -129,6 +127,8 @@ def fit_teacher(
     """
     if isinstance(teacher, Teacher) and classes is None:
         return teacher
+    if teacher is None:
+        raise ValueError(f"teacher must be an encoder, such as {DEFAULT_ENCODER!r}, or a fitted classifier.")
     texts, others = as_texts(texts), as_texts(unlabelled)
     given = None if labels is None else as_labels(labels, len(texts))
     if is_hugging_face_source(teacher):
