@@ -1,14 +1,18 @@
 """The classifier that is fitted on top of a frozen encoder's sentence vectors."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 from sklearn.linear_model import LogisticRegression
 
+from clausewise.teaching.propagation import neighbour_graph, propagate
+
 N_FOLDS = 5
+_MIN_UNLABELLED = 200
 _STRENGTHS = (2.0, 20.0)  # scikit-learn's C, for centred vectors whose mean length is 1
 
 
@@ -25,23 +29,33 @@ class Head:
         return vectors @ self.weights + self.bias
 
 
-def fit_head(vectors: NDArray, codes: NDArray[np.intp]) -> Head:
-    """Fit a logistic regression, whose penalty and temperature are chosen by cross-validation."""
+def fit_head(labelled: NDArray, codes: NDArray[np.intp], unlabelled: NDArray) -> Head:
+    """Fit a logistic regression to (texts, size) vectors. Cross-validation chooses penalty and temperature.
+
+    Given more unlabelled texts than labelled ones, its answers for them are smoothed over nearest
+    neighbours and it is fitted again to those (label propagation), unless that does worse on held-out labels.
+    """
     # Some encoders give all texts nearly the same direction, so one penalty would not suit them all.
-    centre = vectors.mean(axis=0)
-    scale = np.linalg.norm(vectors - centre, axis=1).mean() or 1.0
-    vectors, folds = (vectors - centre) / scale, stratified_folds(codes)
-    held = folds >= 0
-    trials = []
-    for strength in _STRENGTHS:
-        logits = np.eye(codes.max() + 1)[codes]
-        for fold in np.unique(folds[held]):
-            weights, bias = _regression(vectors[folds != fold], codes[folds != fold], strength)
-            logits[folds == fold] = vectors[folds == fold] @ weights + bias
-        trials.append((*_calibrate(logits[held], codes[held]), strength, logits.argmax(axis=1)))
-    _, factor, strength, held_out_codes = min(trials, key=lambda trial: trial[0])
-    weights, bias = _regression(vectors, codes, strength)
-    return Head(factor * weights / scale, factor * (bias - centre @ weights / scale), held_out_codes)
+    centre = labelled.mean(axis=0)
+    scale = np.linalg.norm(labelled - centre, axis=1).mean() or 1.0
+    vectors, n = (np.concatenate([labelled, unlabelled]) - centre) / scale, len(labelled)
+    folds = stratified_folds(codes)
+    trials = [_cross_validate(vectors[:n], codes, folds, strength) for strength in _STRENGTHS]
+    best = min(trials, key=lambda trial: trial.loss)
+    weights, bias = (best.factor * part for part in _regression(vectors[:n], codes, best.strength))
+    held_out_codes = best.codes
+
+    if len(unlabelled) >= max(n, _MIN_UNLABELLED):
+        graph, smoothed_codes = neighbour_graph(vectors), codes.copy()
+        for fold, (fold_weights, fold_bias) in best.fits.items():
+            chances = softmax(best.factor * (vectors @ fold_weights + fold_bias), axis=1)
+            known, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            smoothed_codes[held] = propagate(graph, chances, known, codes[known])[held].argmax(axis=1)
+        if np.sum(smoothed_codes == codes) >= np.sum(held_out_codes == codes):
+            chances = propagate(graph, softmax(vectors @ weights + bias, axis=1), np.arange(n), codes)
+            weights, bias = _regression(vectors, chances.argmax(axis=1), best.strength, chances.max(axis=1))
+            held_out_codes = smoothed_codes
+    return Head(weights / scale, bias - centre @ weights / scale, held_out_codes)
 
 
 def stratified_folds(codes: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -53,8 +67,26 @@ def stratified_folds(codes: NDArray[np.intp]) -> NDArray[np.intp]:
     return folds
 
 
-def _regression(vectors: NDArray, codes: NDArray[np.intp], strength: float) -> tuple[NDArray, NDArray]:
-    model = LogisticRegression(C=strength, tol=5e-4, max_iter=1000).fit(vectors, codes)
+class _Trial(NamedTuple):
+    strength: float
+    loss: float
+    factor: float  # of the logits
+    codes: NDArray[np.intp]
+    fits: dict[int, tuple[NDArray, NDArray]]  # by the fold that each was fitted without
+
+
+def _cross_validate(vectors: NDArray, codes: NDArray[np.intp], folds: NDArray, strength: float) -> _Trial:
+    logits, held, fits = np.eye(codes.max() + 1)[codes], folds >= 0, {}
+    for fold in np.unique(folds[held]):
+        weights, bias = fits[fold] = _regression(vectors[folds != fold], codes[folds != fold], strength)
+        logits[folds == fold] = vectors[folds == fold] @ weights + bias
+    return _Trial(strength, *_calibrate(logits[held], codes[held]), logits.argmax(axis=1), fits)
+
+
+def _regression(
+    vectors: NDArray, codes: NDArray[np.intp], strength: float, row_weights: NDArray | None = None
+) -> tuple[NDArray, NDArray]:
+    model = LogisticRegression(C=strength, tol=5e-4, max_iter=1000).fit(vectors, codes, row_weights)
     weights, bias = model.coef_.T, model.intercept_
     if len(bias) == 1:
         return np.hstack([-weights, weights]) / 2, np.r_[-bias, bias] / 2

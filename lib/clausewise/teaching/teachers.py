@@ -16,6 +16,7 @@ from clausewise.adapters.models import Adapted, adapt
 from clausewise.adapters.opening import is_hugging_face_source
 from clausewise.features.tokens import as_texts
 from clausewise.teaching.head import fit_head
+from clausewise.teaching.propagation import MAX_TEXTS
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
 _TEXTS_AT_ONCE = 1024
@@ -62,11 +63,14 @@ class Teacher:
 class EncoderTeacher(Teacher):
     """A linear head on the sentence vectors of a frozen encoder."""
 
-    def __init__(self, encoder: Any, texts: list[str], labels: NDArray) -> None:
+    def __init__(self, encoder: Any, texts: list[str], labels: NDArray, unlabelled: list[str]) -> None:
         self.encoder, self.name = encoder, getattr(encoder, "name", type(encoder).__name__)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         check_classes(self.classes_)
-        self.head = fit_head(np.concatenate(list(self.vectors(texts))), codes)
+        room = np.clip(MAX_TEXTS - len(texts), 0, len(unlabelled))
+        sample = [unlabelled[row] for row in np.linspace(0, len(unlabelled), room, endpoint=False, dtype=int)]
+        vectors = np.concatenate(list(self.vectors(texts + sample)))
+        self.head = fit_head(vectors[: len(texts)], codes, vectors[len(texts) :])
         self._unseen = dict(zip(texts, self.head.held_out_codes.tolist(), strict=True))
 
     def vectors(self, texts: Sequence[str]) -> Iterator[NDArray]:
@@ -121,7 +125,7 @@ def fit_teacher(
     texts, labels
         An encoder's head is fitted to these. A classifier is only checked on them, and needs no labels.
     unlabelled : list or column, optional
-        More texts of the same kind.
+        More texts of the same kind, which improve an encoder's head.
     classes : list, optional
         Your label for each of a classifier's outputs, in order.
     """
@@ -146,7 +150,7 @@ def fit_teacher(
         raise ValueError(
             "classes names the outputs of a classifier, and the teacher is an encoder. Leave it out."
         )
-    return EncoderTeacher(teacher, texts, given)
+    return EncoderTeacher(teacher, texts, given, others)
 
 
 def _load(source: str | os.PathLike[str]) -> Any:
