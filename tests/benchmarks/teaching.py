@@ -1,6 +1,6 @@
 """Measure teaching, and write the tables of docs/teaching.md.
 
-    python tests/benchmarks/teaching.py accuracy [SETTING ...]    # on test texts; SETTING is a key of SETTINGS
+    python tests/benchmarks/teaching.py accuracy [SETTING ...]    # on test texts; keys of SETTINGS
     python tests/benchmarks/teaching.py encoders [NAME ...]       # on validation texts
     python tests/benchmarks/teaching.py label_next
 
@@ -58,7 +58,7 @@ def read_reviews():
 
 
 def draw(setting, seed):
-    """Return the labelled rows, the rows whose labels are withheld, the unlabelled texts and the test rows."""
+    """Return the labelled rows, the other training rows, the unlabelled texts and the test rows."""
     corpus = load_corpus(setting.corpus)
     rows = corpus.train[corpus.train.text.isin(without_copies(corpus.train.text, corpus.test.text))]
     rows = rows.sample(frac=1, random_state=seed)
@@ -89,7 +89,9 @@ def accuracy(*keys):
             known, _, _, test = draw(setting, seed)
             models = {"SVM alone": stem_svm().fit(known.text, known.label)}
             models["Machine alone"] = RuleClassifier(random_state=seed).fit(known.text, known.label)
-            models["Machine taught"], teacher = taught(RuleClassifier(random_state=seed), setting, seed, encoder)
+            models["Machine taught"], teacher = taught(
+                RuleClassifier(random_state=seed), setting, seed, encoder
+            )
             models["Book alone"] = RuleBook(setting.n_terms).fit(known.text, known.label)
             models["Book taught"], _ = taught(RuleBook(setting.n_terms), setting, seed, encoder)
             models["Teacher"] = teacher

@@ -52,7 +52,7 @@ def spy():
     """A student whose class notes the texts and targets of every fit, and the texts of every prediction."""
 
     class Spy(RuleBook):
-        fits, predictions = [], []  # noqa: RUF012
+        fits, predictions = [], []
 
         def fit(self, texts, labels):
             self.shown = list(texts)

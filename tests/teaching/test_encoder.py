@@ -42,7 +42,11 @@ def pooling(settings):
         (pooling({"pooling_mode_max_tokens": True}), "", lambda tokens: tokens.amax(dim=0)),
         ({"README.md": '# Each input text should start with "query: "'}, "query: ", lambda t: t.mean(dim=0)),
         (
-            {"config_sentence_transformers.json": {"prompts": {"query": "query: ", "Classification": "but "}}},
+            {
+                "config_sentence_transformers.json": {
+                    "prompts": {"query": "query: ", "Classification": "but "}
+                }
+            },
             "but ",
             lambda tokens: tokens.mean(dim=0),
         ),

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from clausewise.data.corpora import Corpus
 from clausewise.teaching.overlap import without_copies
 
-SPEC = importlib.util.spec_from_file_location("benchmark", Path(__file__).parents[1] / "benchmarks/teaching.py")
+SPEC = importlib.util.spec_from_file_location(
+    "benchmark", Path(__file__).parents[1] / "benchmarks/teaching.py"
+)
 benchmark = importlib.util.module_from_spec(SPEC)
 SPEC.loader.exec_module(benchmark)
 

@@ -143,4 +143,6 @@ def test_bad_arguments_are_named(encoder, reviews):
         ({"teacher": lambda some: [[0.9, 0.1]] * len(some), "labels": None}, "gives every text the label 0"),
     ]:
         with pytest.raises(ValueError, match=message):
-            teach(**{"student": RuleBook(8), "texts": texts, "labels": labels, "teacher": encoder} | arguments)
+            teach(
+                **{"student": RuleBook(8), "texts": texts, "labels": labels, "teacher": encoder} | arguments
+            )

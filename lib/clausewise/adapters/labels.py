@@ -4,25 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from clausewise.data.labels import fold
 
 _SPELLINGS = {"neg": "negative", "pos": "positive", "false": "0", "true": "1"}
-
-
-def as_labels(labels: Any) -> list[Any]:
-    """Return one plain Python value for each text, or say what is wrong."""
-    if isinstance(labels, str | bytes) or getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Iterable):
-        raise ValueError("Expected a list or one column of labels, such as table['label'].")
-    values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
-    for row, label in enumerate(values):
-        if pd.api.types.is_list_like(label):
-            raise ValueError(f"Label {row} is {label!r:.40}. Each text needs exactly one label.")
-        if pd.isna(label):
-            raise ValueError(f"Label {row} is missing. Drop the texts that have no label.")
-    return [label.item() if isinstance(label, np.generic) else label for label in values]
 
 
 def distinct(labels: Iterable[Any]) -> list[Any]:
