@@ -76,11 +76,11 @@ def test_a_zero_shot_pipeline_is_not_read_as_its_entailment_model():
     assert adapt(lambda texts: pipeline(texts, ["warm", "dull"]), TEXTS).classes == ["dull", "warm"]
 
 
-@pytest.mark.parametrize("problem_type", ["regression", None])
-def test_a_regression_head_is_refused(tmp_path, problem_type):
+@pytest.mark.parametrize(("problem_type", "level"), [("regression", 0.7), (None, 0.7), (None, 0.25)])
+def test_a_regression_head_is_refused(tmp_path, problem_type, level):
     network = bert(num_labels=1, problem_type=problem_type)
     network.classifier.weight.data *= 0.02
-    network.classifier.bias.data[:] = 0.7
+    network.classifier.bias.data[:] = level
     with pytest.raises(ValueError, match="regression"):
         adapt(save(network, tmp_path), TEXTS, labels=[0, 1])
 

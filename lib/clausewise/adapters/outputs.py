@@ -147,7 +147,7 @@ class OutputReader:
 def refuse_regression(scores: np.ndarray) -> None:
     """Refuse one column of supposed logits that lies around 0 and 1, or is never clearly negative."""
     low, high = np.quantile(scores.astype(float).clip(min=-1e30), [0.05, 0.95])
-    if low > -0.5 and high > 0.5 and (high < 1.5 or len(scores) >= 20):
+    if (low > 0 or (low > -0.5 and high > 0.5)) and (high < 1.5 or len(scores) >= 20):
         raise ValueError(
             f"The model returned numbers from {scores.min():.3g} to {scores.max():.3g}, which may come from "
             f"a regression, so it is not clear where its classes divide. {_REMEDY}"
