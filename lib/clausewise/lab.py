@@ -12,6 +12,7 @@ from clausewise.experiments.comparison import run_systems, score_systems
 from clausewise.experiments.crowd import crowd_agrees
 from clausewise.experiments.distillation import fit_sentiment, sentiment_folds
 from clausewise.experiments.expansion_claims import judge_expansion
+from clausewise.experiments.few_labels import taught_trial
 from clausewise.experiments.fold_models import fit_folds
 from clausewise.experiments.own_data.answers import answer_rates, hold_to_precision
 from clausewise.experiments.own_data.rival import LinearRival
@@ -94,6 +95,7 @@ __all__ = [
     "split_table",
     "start",
     "suspect_labels",
+    "taught_trial",
     "tokenize",
     "write_rulebook_page",
 ]

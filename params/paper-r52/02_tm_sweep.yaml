@@ -3,6 +3,8 @@
 dataset: r52
 vectors: glove.42B.300d
 classifier:
+  fuzzy: false
+  stems: false
   n_clauses: 1500
   vote_limit: 80
   specificity: 9.0
@@ -16,4 +18,6 @@ classifier:
   pairs: false
 seeds: [0, 1, 2, 3, 4]
 last_epochs: 50
+average_epochs: true
+term_counts: []
 label_counts: []

@@ -3,6 +3,8 @@
 dataset: trec
 vectors: glove.42B.300d
 classifier:
+  fuzzy: false
+  stems: false
   n_clauses: 2000
   vote_limit: 80
   specificity: 9.0
@@ -16,5 +18,7 @@ classifier:
   pairs: false
 seeds: [0, 1, 2, 3, 4]
 last_epochs: 50
+average_epochs: true
+term_counts: []
 label_counts: []
 # The paper seems to have tested on the last 452 training questions: for that, add test_on: 452.

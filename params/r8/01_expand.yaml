@@ -1,5 +1,6 @@
-# R8 with GloVe in 50 dimensions, at the paper's cap on the vocabulary.
+# R8 with our defaults: the rule book, and every k and threshold of Yadav et al. (2021).
+# spaCy's 300-d vectors stand in for GloVe. The cap on the vocabulary is the paper's.
 dataset: r8
-vectors: glove.6B.50d
+vectors: spacy:en_core_web_lg
 max_features: 5000
 show_texts: false

@@ -1,9 +1,9 @@
-# Rules for SST-2, which the expansion paper does not use: so only two settings.
+# SST-2 with our defaults: the rule book, the machine and the quick baselines.
 dataset: sst2
-vectors: glove.6B.50d
+term_counts: [100, 250, 500]
+vectors: spacy:en_core_web_lg
 classifier: {}
-neighbours: [0, 3]
+neighbours: [0, 10]
 similarities: []
 label_counts: [500]
-scarce_neighbours: [10, 30]
-rule_counts: [20, 50, 200]
+rule_counts: []

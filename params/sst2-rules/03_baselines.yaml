@@ -1,5 +1,10 @@
-# The default machine beside the linear models, on SST-2's standard split.
+# The linear, fastText and encoder baselines on SST-2.
 dataset: sst2
+max_terms: 500
 vectors: glove.6B.50d
-systems: [Majority class, Naive Bayes, TF-IDF+LR, Linear SVM]
+systems: [
+  Majority class, Naive Bayes, TF-IDF+LR, Linear SVM, Linear SVM (stems), NBSVM, fastText, fastText (bigrams),
+  MiniLM+LR,
+  ]
+one_seed: [Majority class, TF-IDF+LR, Linear SVM, Linear SVM (stems), fastText, fastText (bigrams), MiniLM+LR]
 show_texts: false

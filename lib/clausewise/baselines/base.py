@@ -33,7 +33,7 @@ class Baseline(ClassifierMixin, BaseEstimator):
         texts = as_texts(texts)
         return self.classes_[self._predict(texts) if texts else []]
 
-    def _split(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def split(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows to train on, and the tenth that chooses settings and stops the training."""
         train, validation = hold_out(targets, 0.1, self.random_state)
         if not len(validation):

@@ -27,7 +27,7 @@ def _line(text: str) -> str:
 class FastText(Baseline):
     """The mean of word vectors, and of hashed word pairs if `bigrams`, under a linear softmax.
 
-    The epochs and the learning rate are chosen on validation data; the model is then trained on all the texts.
+    Epochs and learning rate are chosen on validation texts, and the final model trains on all texts.
     """
 
     def __init__(self, *, bigrams: bool = False, random_state: int = 0) -> None:
@@ -40,7 +40,7 @@ class FastText(Baseline):
         import fasttext  # noqa: F401
 
     def _fit(self, texts: list[str], targets: np.ndarray) -> None:
-        train, validation = self._split(targets)
+        train, validation = self.split(targets)
         lines = [f"__label__{target} {_line(text)}\n" for text, target in zip(texts, targets, strict=True)]
 
         def accuracy(setting: tuple[int, float]) -> float:

@@ -53,7 +53,7 @@ class NetworkClassifier(_TorchBaseline):
         from clausewise.baselines.recipes import recipe_for
         from clausewise.neural.training import Examples, seeded, train_network
 
-        train, validation = self._split(targets)
+        train, validation = self.split(targets)
         with seeded(self.random_state):
             recipe = recipe_for(self.architecture, self.weights, texts, [str(name) for name in self.classes_])
             self.network_ = recipe.network

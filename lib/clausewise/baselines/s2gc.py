@@ -83,7 +83,7 @@ class S2GC(Baseline):
     def _fit(self, texts: list[str], targets: np.ndarray, unlabelled: Any = ()) -> None:
         everything = [*texts, *as_texts(unlabelled)]
         self.graph_, self.nodes_ = text_graph(everything), {text: row for row, text in enumerate(everything)}
-        train, validation = self._split(targets)
+        train, validation = self.split(targets)
         self.scaler_ = MinMaxScaler(copy=False)
         features = self.scaler_.fit_transform(diffuse(self.graph_, train, self.steps))
         held_out = self.scaler_.transform(diffuse(self.graph_, validation, self.steps))

@@ -25,7 +25,7 @@ def rule_trial(
 ) -> Trial:
     """Describe a fit on `train`, scored after every epoch on each of `parts`. Tables have text and label."""
     settings = {
-        "model": _for_worker(model, calibration=0),  # calibration changes no label
+        "model": for_worker(model, calibration=0),  # calibration changes no label
         "train": labelled(train),
         "parts": {name: labelled(part) for name, part in parts.items()},
     }
@@ -94,7 +94,7 @@ def score_fits(results: pd.DataFrame, by: str, *, against: Any = None) -> pd.Dat
 
 def fit_rules(model: RuleClassifier, train: pd.DataFrame, *, scheduler: str | None = None) -> RuleModel:
     """Fit a model as a stored trial, so that a second run of a notebook finds it ready."""
-    trial = Trial(_fit, {"model": _for_worker(model), "train": labelled(train)})
+    trial = Trial(_fit, {"model": for_worker(model), "train": labelled(train)})
     (outcome,) = succeeded(run_trials([trial], scheduler=scheduler))
     return load_model(io.BytesIO(outcome.files["model"]))
 
@@ -116,7 +116,7 @@ def _copy(model: RuleClassifier, **changes: Any) -> RuleClassifier:
     return RuleClassifier(**model.get_params(deep=False) | changes)
 
 
-def _for_worker(model: RuleClassifier, **changes: Any) -> RuleClassifier:
+def for_worker(model: RuleClassifier, **changes: Any) -> RuleClassifier:
     """Copy a model to run silently on one thread, with its vectors loaded if it uses them."""
     expands = model.vectors is not None and (model.neighbours or model.similarity is not None)
     vectors = load_vectors(model.vectors) if expands else None

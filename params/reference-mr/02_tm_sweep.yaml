@@ -1,0 +1,28 @@
+# The first epochs of reproduce-mr, at full size, on our engine and on pyTsetlinMachine.
+# That library needs the 'reference' extra. It takes no seed, so its figures vary between runs.
+dataset: mr
+classifier:
+  fuzzy: false
+  stems: false
+  n_clauses: 3000
+  vote_limit: 80
+  specificity: 9.0
+  max_features: 5000
+  n_epochs: 2
+  voting_epochs: 1
+  weighted: false
+  drop: 0.0
+  present_start: 127
+  selection: frequency
+  pairs: false
+neighbours: [0]
+similarities: []
+variants:
+  pyTsetlinMachine: {engine: pytsetlinmachine}
+seeds: [0]
+validation_share: 0.0
+last_epochs: 2
+average_epochs: true
+term_counts: []
+label_counts: []
+read_rules: false

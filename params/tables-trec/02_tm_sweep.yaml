@@ -1,0 +1,24 @@
+# Tables 1 and 2 of Yadav et al. (2021) on TREC: their machine, with every k and threshold.
+# Less than paper-trec: fewer epochs and seeds, and spaCy's 300-d vectors stand in for GloVe.
+dataset: trec
+vectors: spacy:en_core_web_lg
+classifier:
+  fuzzy: false
+  stems: false
+  n_clauses: 2000
+  vote_limit: 80
+  specificity: 9.0
+  max_features: 6000
+  n_epochs: 20
+  voting_epochs: 1
+  weighted: false
+  drop: 0.0
+  present_start: 127
+  selection: frequency
+  pairs: false
+seeds: [0, 1, 2]
+last_epochs: 5
+average_epochs: true
+term_counts: []
+label_counts: []
+read_rules: false
