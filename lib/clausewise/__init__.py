@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clausewise.adapters.loading import load_model
     from clausewise.auditing.audit import audit
+    from clausewise.auditing.triggers import find_triggers
     from clausewise.data.corpora import load_corpus
     from clausewise.data.vectors import load_vectors
     from clausewise.rulebook.estimator import RuleBook
@@ -18,6 +19,7 @@ __all__ = [
     "RuleClassifier",
     "TsetlinClassifier",
     "audit",
+    "find_triggers",
     "load_corpus",
     "load_model",
     "load_vectors",
@@ -30,6 +32,7 @@ _MODULES = {
     "RuleClassifier": "rules.classifier",
     "TsetlinClassifier": "tsetlin.estimator",
     "audit": "auditing.audit",
+    "find_triggers": "auditing.triggers",
     "load_corpus": "data.corpora",
     "load_model": "adapters.loading",
     "load_vectors": "data.vectors",

@@ -1,4 +1,4 @@
-"""The negation test: "X is good" should change its label as "X is not good", and keep it as "X is indeed good".
+"""The negation test: "X is good" should change its label with "not", and keep it with "actually".
 
 There is one edit, after the verb "to be" of a plain English statement, where it is safely grammatical.
 """
