@@ -15,6 +15,8 @@ import numpy as np
 
 from clausewise import RuleClassifier, TsetlinClassifier, load_corpus
 from clausewise.lab import fit_features
+from clausewise.rules.machines import PlainMachine
+from clausewise.rules.targets import as_targets
 from clausewise.tsetlin import kernel
 from clausewise.tsetlin.reference import to_planes
 
@@ -56,9 +58,9 @@ def problem(name, paper=True):
     if paper:
         machine, options = TsetlinClassifier(PAPER[name][0], 80, 9.0), {"max_features": PAPER[name][1]}
     else:
-        model = RuleClassifier()
-        machine = model._machine(y.max() + 1)
-        options = {key: getattr(model, key) for key in ("max_features", "selection", "pairs")}
+        settings = PlainMachine.suited(RuleClassifier().get_params(), as_targets(y, len(y))).settings
+        machine = TsetlinClassifier(**settings)
+        options = {"max_features": 10_000, "selection": "chi2", "pairs": True}
     words = fit_features(train.text, y, **options)
     return (
         machine.set_params(n_jobs=1, random_state=0),

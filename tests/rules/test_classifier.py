@@ -12,6 +12,7 @@ from sklearn.model_selection import cross_val_score
 
 from clausewise import RuleClassifier, load_corpus
 from clausewise.rules.calibration import fit_temperature
+from clausewise.rules.targets import as_targets
 
 CORPUS = load_corpus("sample")
 TRAIN, TEST = CORPUS.train, CORPUS.test
@@ -36,7 +37,7 @@ def plain():
     """Three classes, plain words, and clauses that both need and forbid words."""
     settings = {"specificity": 6.0, "present_start": 127, "vote_limit": 40, "max_features": 60}
     model = small(pairs=False, selection="frequency", **settings).fit(TRAIN.text, three_labels(TRAIN))
-    assert model._clauses.include.any(axis=2).all(axis=1).any()
+    assert model.clauses_.include.any(axis=2).all(axis=1).any()
     return model
 
 
@@ -84,7 +85,7 @@ def test_a_class_with_one_example_and_an_unseen_test_label():
     [
         (["a", "b"], ["x", "x"], {}, "only one class"),
         (["a", "b"], ["x"], {}, "2 texts but 1 labels"),
-        (["a", "b"], [["x", "y"], ["x"]], {}, "several labels"),
+        (["a", "b"], [["x", "y"], ["x"]], {"fuzzy": False}, "Several labels"),
         (["a", "b"], np.eye(2), {}, "several labels"),
         (["a", "b"], ["x", None], {}, "Label 1"),
         (["a", "b"], ["x", 1], {}, "mix words and numbers"),
@@ -104,9 +105,10 @@ def test_bad_input_is_named(texts, labels, changes, cause):
 def test_the_temperature_that_made_the_labels_is_recovered():
     rng = np.random.default_rng(0)
     sums = rng.normal(scale=100, size=(5000, 3))
-    assert fit_temperature(sums, (sums / 70 + rng.gumbel(size=sums.shape)).argmax(axis=1)) == pytest.approx(
-        70, rel=0.07
-    )
+    labels = (sums / 70 + rng.gumbel(size=sums.shape)).argmax(axis=1)
+    assert fit_temperature(sums, as_targets(labels, 5000)) == pytest.approx(70, rel=0.07)
+    label_sets = [np.flatnonzero(row).tolist() for row in sums / 70 + rng.logistic(size=sums.shape) > 0]
+    assert fit_temperature(sums, as_targets(label_sets, 5000)) == pytest.approx(70, rel=0.07)
 
 
 def test_a_contrast_marker_lets_the_machine_follow_word_order():
@@ -163,11 +165,9 @@ def test_token_weights_follow_the_callers_split(model):
     assert weights.sum() == pytest.approx(why.baseline - why.margin)
 
 
-def test_rules_are_merged_and_short_enough_to_read(model):
+def test_rules_are_short_enough_to_read(model):
     rules = model.rules(TEST.text, TEST.label)
-    assert len(
-        {(o, c.tobytes()) for o, c in zip(model._clauses.owners, model._clauses.include, strict=True)}
-    ) == len(rules)
+    assert len(rules) == len(model.clauses_)
     assert set(rules.label[:10]) == {"negative", "positive"}
     assert rules.rule.str.count('"').max() <= 24
     assert rules.precision[:10].min() > 0.5
@@ -177,7 +177,7 @@ def test_compact_rules_mean_what_they_say(plain):
     short = plain.compact(TRAIN.text, three_labels(TRAIN), max_rules=25)
     rules, labels = short.rules(TEST.text, three_labels(TEST)), three_labels(TEST).to_numpy()
     assert 10 < len(rules) <= 25
-    has = pd.DataFrame(short._lexicon.transform(TEST.text).toarray(), columns=short._lexicon.features)
+    has = pd.DataFrame(short.lexicon_.transform(TEST.text).toarray(), columns=short.lexicon_.features)
     votes = pd.DataFrame(0.0, has.index, short.classes_)
     for rule in rules.itertuples():
         first, _, absent = rule.rule.replace(" and not ", " and none of ").partition(" and none of ")
@@ -196,8 +196,8 @@ def test_each_compact_rule_is_part_of_a_clause_with_its_neighbours_listed(model)
 
     def clauses(m):
         return [
-            {(half, m._lexicon.features[f]) for half, part in enumerate(m._clauses.literals(c)) for f in part}
-            for c in range(len(m._clauses))
+            {(half, m.lexicon_.features[f]) for half, part in enumerate(m.clauses_.literals(c)) for f in part}
+            for c in range(len(m.clauses_))
         ]
 
     sources = clauses(model)
@@ -220,13 +220,13 @@ def test_each_compact_rule_is_part_of_a_clause_with_its_neighbours_listed(model)
     ],
 )
 def test_settings_left_open_suit_the_classes(changes, n_classes, expected):
-    machine = RuleClassifier(**changes)._machine(n_classes)
-    assert (machine.n_clauses, machine.vote_limit, machine.n_epochs, machine.drop) == expected
+    model = RuleClassifier(fuzzy=False, calibration=0, **changes).fit(["a"] * n_classes, range(n_classes))
+    assert tuple(map(model.machine_.get, ["n_clauses", "vote_limit", "n_epochs", "drop"])) == expected
 
 
 def test_the_last_epoch_and_every_third_before_it_vote_together():
     def votes(**changes):
-        return small(calibration=0, **changes).fit(TRAIN.text, TRAIN.label).class_sums(TEST.text)
+        return small(fuzzy=False, calibration=0, **changes).fit(TRAIN.text, TRAIN.label).class_sums(TEST.text)
 
     singly = [votes(n_epochs=epoch, voting_epochs=1) for epoch in (8, 5, 2)]
     assert np.array_equal(votes(voting_epochs=2), sum(singly[:2]))

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clausewise import RuleClassifier, load_corpus, load_model
-from clausewise.rules import model_file
+from clausewise.rules import model_record
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXTS = ["a superb cast", "good but dull", "", "zzqx", "not a pleasant stay"]
@@ -56,7 +56,7 @@ def test_a_new_process_gives_the_same_votes_without_vectors(model, saved):
     trained = set(" ".join(load_corpus("sample").train.text.str.lower()).split())
     texts = [
         *TEXTS,
-        *[word for word in model._lexicon.terms[::-1] if word.isalpha() and word not in trained][:20],
+        *[word for word in model.lexicon_.terms[::-1] if word.isalpha() and word not in trained][:20],
     ]
     assert model.knows(texts[len(TEXTS) :]).all()
     code = (
@@ -95,9 +95,9 @@ def test_files_of_format_1_open_whole(kind):
 def test_a_cut_file_a_later_format_and_an_oversized_one_get_plain_errors(saved, monkeypatch):
     with pytest.raises(ValueError, match="damaged"):
         opened(saved, saved.read_bytes()[: saved.stat().st_size // 2])
-    with pytest.raises(ValueError, match=r"format 2 .* Upgrade"):
-        opened(saved, rewritten(saved, lambda members: members["model.json"].update(format=2)))
-    monkeypatch.setattr(model_file, "MAX_UNPACKED", 1000)
+    with pytest.raises(ValueError, match=r"format 3 .* Upgrade"):
+        opened(saved, rewritten(saved, lambda members: members["model.json"].update(format=3)))
+    monkeypatch.setattr(model_record, "MAX_UNPACKED", 1000)
     with pytest.raises(ValueError, match="limit"):
         load_model(saved)
 

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from clausewise._utils.checks import as_labels
+from clausewise.features.expansion import fit_lexicon
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options, checked_options
+from clausewise.features.terms import read
 from clausewise.features.tokens import as_texts
 
 
@@ -15,12 +17,11 @@ def fit_features(texts: Iterable[str], labels: Iterable[Any], vectors: Any = Non
     """Choose features as `RuleClassifier` does. The result has `features` (names) and `transform(texts)`.
 
     `options` are the classifier's parameters for features, but with the paper's defaults: the 5,000 commonest
-    words, no pairs and no neighbours.
+    words, no pairs, no stems and no neighbours.
     """
     from clausewise.data.vectors import load_vectors
-    from clausewise.features.expansion import fit_lexicon
 
     texts = as_texts(texts)
     _, codes = np.unique(as_labels(labels, len(texts)), return_inverse=True)
     checked = checked_options({**vars(Options(**options)), "vectors": vectors})
-    return fit_lexicon(texts, codes, None if vectors is None else load_vectors(vectors), checked)
+    return fit_lexicon(read(texts), codes, None if vectors is None else load_vectors(vectors), checked)

@@ -1,38 +1,26 @@
 """A fitted mapping from texts to Boolean features."""
 
-from array import array
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from clausewise.features.tokens import TOKENISER, tokenize
-
-BEFORE = "<"  # starts a term that stands before the contrast marker
-
-
-def terms_of(tokens: list[str], pairs: bool, contrast: str | None) -> list[str]:
-    """Give one term for each token, in order, and then one for each pair of adjacent tokens."""
-    words = tokens
-    if contrast in tokens[:-1]:
-        split = tokens.index(contrast)
-        words = [BEFORE + token for token in tokens[:split]] + tokens[split:]
-    return (
-        words + [f"{word} {after}" for word, after in zip(words, tokens[1:], strict=False)]
-        if pairs
-        else words
-    )
+from clausewise.features.stems import stem
+from clausewise.features.terms import BEFORE, before_marker, incidence, numbered, pair_keys, read
+from clausewise.features.tokens import TOKENISER, TokenIds
 
 
-def incidence(rows: Iterable[Iterable[int]], width: Callable[[], int]) -> csr_array:
-    """Build a Boolean matrix from each row's distinct columns. The width is asked for last."""
-    indices, indptr = array("i"), array("i", [0])
-    for columns in rows:
-        indices.extend(columns)
-        indptr.append(len(indices))
-    return csr_array((np.ones(len(indices), bool), indices, indptr), shape=(len(indptr) - 1, width()))
+class _Index(NamedTuple):
+    """Finds terms by number. A word numbered w has the slot 2w, or 2w + 1 before the contrast marker."""
+
+    numbers: dict[str, int]  # of words, or of their stems; from 1, since 0 is any unknown word
+    word_rows: NDArray[np.int32]  # by slot; -1 for no term
+    pair_keys: NDArray[np.int64]  # in ascending order, and then one above any key
+    pair_rows: NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,40 +33,63 @@ class Lexicon:
     pairs: bool
     contrast: str | None
     tokeniser: int = TOKENISER
+    stems: bool = False  # whether a word in a term stands for all words with its stem
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {term: row for row, term in enumerate(self.terms)}
+    def _index(self) -> _Index:
+        parts = [term.removeprefix(BEFORE).partition(" ") for term in self.terms]
+        firsts, seconds = [part[0] for part in parts], [part[2] for part in parts]
+        numbers: dict[str, int] = {}
+        of_word = {
+            word: numbers.setdefault(stem(word) if self.stems else word, len(numbers) + 1)
+            for word in dict.fromkeys(firsts + seconds)
+            if word
+        } | {"": 0}
+        first, second = (np.array([of_word[word] for word in words], np.int64) for words in (firsts, seconds))
+        slots = 2 * first + np.array([term.startswith(BEFORE) for term in self.terms], bool)
+        word_rows = np.full(2 * len(numbers) + 2, -1, np.int32)
+        word_rows[slots[second == 0]] = np.flatnonzero(second == 0)
+        rows = np.flatnonzero(second)
+        keys = slots[rows] << 32 | second[rows]
+        order = np.argsort(keys)
+        return _Index(numbers, word_rows, np.r_[keys[order], 2**62], np.r_[rows[order], -1].astype(np.int32))
 
     @cached_property
     def _sources(self) -> csr_array:
         return self.switches.T.tocsr()
 
     def transform(self, texts: Iterable[str]) -> csr_array:
-        """Give the (text, feature) matrix."""
-        rows = self._rows
-        found = (
-            {
-                rows[term]
-                for term in terms_of(tokenize(text, self.tokeniser), self.pairs, self.contrast)
-                if term in rows
-            }
-            for text in texts
-        )
-        return incidence(found, lambda: len(rows)) @ self.switches
+        """Return the (text, feature) matrix."""
+        return self.matrix(read(texts, self.tokeniser))
 
-    def causes(self, tokens: list[str]) -> Iterator[tuple[int, int]]:
-        """Yield (position, feature) for every feature that each token helps to switch on."""
-        indptr, indices = self.switches.indptr, self.switches.indices
-        for place, term in enumerate(terms_of(tokens, self.pairs, self.contrast)):
-            if (row := self._rows.get(term)) is not None:
-                first = place - len(tokens)
-                for position in [place] if first < 0 else [first, first + 1]:
-                    for feature in indices[indptr[row] : indptr[row + 1]].tolist():
-                        yield position, feature
+    def matrix(self, tokens: TokenIds) -> csr_array:
+        """Return the (text, feature) matrix of texts that are already numbered."""
+        return incidence(self._term_rows(tokens), tokens.offsets, len(self.terms)) @ self.switches
+
+    def _term_rows(self, tokens: TokenIds) -> NDArray[np.int32]:
+        """Return the rows in `terms` of each token's word and of the pair that it starts, or -1."""
+        index = self._index
+        keys = map(stem, tokens.vocabulary) if self.stems else tokens.vocabulary
+        ids = np.array([index.numbers.get(key, 0) for key in keys], np.int32)[tokens.ids]
+        slots = 2 * ids + before_marker(tokens, self.contrast)
+        if not self.pairs:
+            return index.word_rows[slots][:, None]
+        distinct, which = np.unique(pair_keys(slots, ids, tokens.offsets), return_inverse=True)
+        places = np.searchsorted(index.pair_keys, distinct)
+        pair_rows = np.where(index.pair_keys[places] == distinct, index.pair_rows[places], -1)
+        return np.stack([index.word_rows[slots], pair_rows[which]], axis=1)
+
+    def causes(self, tokens: list[str]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+        """Return (positions, features): every feature that each token helps to switch on."""
+        rows = self._term_rows(numbered([tokens]))
+        if self.pairs:  # a pair is caused by its second word too
+            rows = np.c_[rows, np.roll(rows[:, 1], 1)]
+        positions, _ = np.nonzero(rows >= 0)
+        switched = self.switches[rows[rows >= 0]]
+        return np.repeat(positions, np.diff(switched.indptr)), switched.indices
 
     def words_of(self, feature: int) -> str:
-        """Give a feature's word or pair of words."""
+        """Return a feature's word or pair of words."""
         return self.features[feature].removeprefix(BEFORE)
 
     def phrase(self, feature: int) -> str:
@@ -93,7 +104,7 @@ class Lexicon:
         return f'{near}"{own}"{usual}{side}'
 
     def stand_ins(self, feature: int) -> list[str]:
-        """Give the other words that switch a feature on, those met in training first."""
+        """Return the other words that switch a feature on, those met in training first."""
         own = self.words_of(feature)
         return [word for word in self._switched_by(feature) if word != own]
 
@@ -103,8 +114,8 @@ class Lexicon:
         return [self.terms[row].removeprefix(BEFORE) for row in rows]
 
     def keep(self, features: np.ndarray) -> "Lexicon":
-        """Give the lexicon of these features alone."""
+        """Return the lexicon of these features alone."""
         switches = self.switches[:, features]
         used = np.flatnonzero(np.diff(switches.indptr))
         terms, names = [self.terms[row] for row in used], [self.features[column] for column in features]
-        return Lexicon(terms, names, switches[used], self.pairs, self.contrast, self.tokeniser)
+        return replace(self, terms=terms, features=names, switches=switches[used])

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from zipfile import BadZipFile
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from clausewise._utils.compiling import cached_njit
 from clausewise._utils.files import cache_dir, replacing
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _MIN_DEPTH = 10  # one search serves every k of the paper
 Ids = NDArray[np.integer]
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def _keep_best(cosines: NDArray, candidates: Ids, words: Ids, best: NDArray, ids: Ids) -> None:
     """Merge a block into each word's descending list of best cosines. Ties go to the commoner word."""
     for row in range(words.size):

@@ -1,10 +1,11 @@
-"""How texts are to become features."""
+"""The settings that turn texts into features."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from clausewise._utils.checks import check_choice, check_number
+from clausewise.features.stems import stem
 from clausewise.features.tokens import tokenize
 
 MAX_FEATURES = 1_000_000
@@ -29,6 +30,7 @@ class Options:
     max_features: int = 5000
     selection: str = "frequency"
     pairs: bool = False
+    stems: bool = False
     stop_words: frozenset[str] = frozenset()
     contrast: str | None = None
 
@@ -50,14 +52,32 @@ def checked_options(parameters: Mapping[str, Any]) -> Options:
     check_number("common_words", given["common_words"], 0, whole=True)
     check_number("max_features", given["max_features"], 1, MAX_FEATURES, whole=True)
     check_choice("selection", given["selection"], "frequency", "chi2")
-    for flag in ("veto", "pairs"):
+    for flag in ("veto", "pairs", "stems"):
         check_choice(flag, given[flag], True, False)
         given[flag] = bool(given[flag])
     if given["contrast"] is not None:
         given["contrast"] = _word("contrast", given["contrast"])
-    given["stop_words"] = _stop_words(given["stop_words"]) - _SPARED - {given["contrast"]}
+    key = stem if given["stems"] else str
+    spared = {key(word) for word in [*_SPARED, given["contrast"]] if word}
+    given["stop_words"] = frozenset(w for w in _stop_words(given["stop_words"]) if key(w) not in spared)
     given["blocked"] = frozenset(map(_blocked, _listed("blocked", given["blocked"])))
     return Options(**given)
+
+
+def unused_options(options: Options, has_vectors: bool, words: list[str]) -> list[str]:
+    """Describe the settings that have no effect on training texts with these words."""
+    messages, chosen_k = [], options.neighbours not in (0, 3)
+    if options.expands and not has_vectors:  # k=0 is the control of a sweep, which keeps its other settings
+        names = ["vocabulary", "common_words", "veto", "blocked"]
+        changed = [name for name in names if getattr(options, name) != getattr(Options, name)]
+        for name in ["neighbours", *changed] if chosen_k else changed:
+            remedy = "To ignore words, use stop_words." if name == "blocked" else "Try vectors='bundled'."
+            messages.append(f"{name} has no effect without word vectors. {remedy}")
+    elif chosen_k and options.similarity is not None:
+        messages.append("neighbours has no effect, because similarity chooses the neighbours.")
+    if options.contrast is not None and options.contrast not in words:
+        messages.append(f"contrast has no effect, because no training text has {options.contrast!r}.")
+    return messages
 
 
 def _word(name: str, value: Any) -> str:

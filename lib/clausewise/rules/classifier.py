@@ -1,75 +1,134 @@
 """Text in; labels, rules and explanations out."""
 
 import os
+import warnings
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise._utils.checks import as_labels, check_classes, check_number
+from clausewise._utils.checks import check_number
+from clausewise.features.expansion import fit_lexicon
 from clausewise.features.lexicon import Lexicon
-from clausewise.features.options import Options, checked_options
+from clausewise.features.options import checked_options, unused_options
+from clausewise.features.terms import read, take
 from clausewise.features.tokens import as_texts
-from clausewise.rules.calibration import fit_temperature
+from clausewise.rules.base import sklearn_names
+from clausewise.rules.calibration import fit_temperature, rough_temperature
 from clausewise.rules.model import RuleModel
-from clausewise.tsetlin.clauses import Clauses
-from clausewise.tsetlin.estimator import TsetlinClassifier
+from clausewise.rules.targets import Targets, as_targets
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-Observer = Callable[[Lexicon, Clauses], None]
+_MAX_HELD = 5000  # texts that are enough to fit one temperature
 
 
 class RuleClassifier(RuleModel):
-    """Classify texts by a vote among AND-clauses over words, learned by a Tsetlin Machine.
+    """Classify texts by a weighted vote of clauses over words, learned by a Tsetlin Machine.
 
-    The defaults were chosen on validation texts of five corpora: see docs/rules.md.
+    docs/rules.md describes the machine and gives the defaults that None stands for.
 
     Parameters
     ----------
     vectors : name, path, KeyedVectors or None, default=None
         Word vectors, as for `load_vectors`. With them each word also switches on its neighbours.
     neighbours : int, default=3
-        k: how many neighbours a word gets. With a few hundred labels, try 30.
+        k, the number of neighbours that a word gets.
     similarity : float or None, default=None
-        φ: a word gets, in place of k neighbours, all whose cosine reaches this.
+        φ. In place of k neighbours, a word gets all whose cosine similarity reaches this.
     vocabulary : {"open", "closed"}, default="open"
-        Open expands the texts and then chooses features. Closed chooses first, and takes neighbours
-        from those.
+        "open" expands the texts and then selects features. "closed" selects features first, and takes
+        neighbours from among them.
     common_words : int, default=30_000
-        So many of the embedding's commonest words can act through neighbours even if training lacks them.
+        How many of the embedding's commonest words act through their neighbours even if no training text
+        has them.
     veto : bool, default=False
-        Drop a neighbour that leans to another class than its word does.
+        Drop a neighbour that is associated with another class than its word is.
     blocked : list of words or of (word, word), default=()
         Words that are never a neighbour, and pairs that are never each other's.
-    max_features : int, default=10_000
+    max_features : int or None, default=None
+        The most words and word pairs to keep. None is 20,000, or 10,000 with plain clauses.
     selection : {"chi2", "frequency"}, default="chi2"
-        Keep the features most tied to the labels, or the commonest.
+        Keep the features with the highest chi-squared statistic, or the commonest.
     pairs : bool, default=True
-        Let two adjacent words be a feature.
+        Let two adjacent words (a bigram) be a feature.
+    stems : bool or None, default=None
+        Treat the forms of a word as one feature, named by the commonest. None does so with fuzzy clauses.
     stop_words : "english", list of words or None, default=None
         Words to ignore. Negations, "but" and "yet" always stay.
     contrast : str or None, default=None
         A word such as "but". The words before its first occurrence get features of their own.
-    n_clauses, vote_limit, n_epochs, drop : default=None
-        As in `TsetlinClassifier`. None suits each to the number of classes, n. For two classes: 1,000
-        clauses, a limit of 10 times the clauses, 20 epochs and 0.75. For more: 2,400 / n clauses but at least
-        100, a limit of twice the clauses, 60 epochs and 0.5.
-    specificity, weighted, max_literals, present_start, engine, n_jobs, random_state, verbose
-        As in `TsetlinClassifier`, with the defaults of the signature.
-    voting_epochs : int, default=6
-        The clauses of so many epochs vote together: the last, and every third before it.
+    fuzzy : bool, int or None, default=None
+        Whether a clause loses its vote gradually, as more of its literals fail. An integer is L, the number
+        of failed literals that silences it. False gives plain clauses, as in `TsetlinClassifier`. None gives
+        plain clauses if `vote_limit` or a setting for plain clauses is changed, and fuzzy ones otherwise.
+    n_clauses : int or None, default=None
+        Clauses per class; half vote for it. Fuzzy clauses come in teams of 32, so this is rounded up.
+    vote_limit : int or None, default=None
+        T, the margin beyond which a text gives no feedback. With fuzzy clauses it applies to each team.
+    specificity : float, default=1.0
+        s, for plain clauses. Larger values give longer clauses that fire less often.
+    n_epochs : int or None, default=None
+        Passes over the training texts.
+    voting_epochs : int or None, default=None
+        The number of epoch snapshots to ensemble, counting back from the last.
+    weighted : bool, default=True
+        Learn an integer weight for each clause. Only plain clauses can go without.
+    drop : float or None, default=None
+        The probability that a clause is dropped for an epoch.
+    max_literals : int or None, default=None
+        A soft limit on the length of a plain clause.
+    present_start : int, default=0
+        For plain clauses, the initial state of the "word is present" automata, from 0 to 127.
+    class_weight : dict, "balanced" or None, default=None
+        As in scikit-learn. A text is shown to the machine in proportion to its weight.
     calibration : float, default=0.2
-        The share of the texts on which a second machine, fitted to the rest, scales the probabilities.
-        0 nearly halves the time, changes no label, and leaves probabilities that only rank.
+        The share of the texts on which a second machine, fitted to the rest, sets `temperature_`.
+        0 saves that time and changes no label, but the probabilities then only rank.
+    engine : {"native", "pytsetlinmachine"}, default="native"
+        The second trains plain clauses with the pyTsetlinMachine library.
+    n_jobs : int or None, default=-1
+        Threads; -1 is one for each core, and -2 all but one. They never change the result.
+    random_state : int or None, default=None
+        The same integer gives the same model.
+    verbose : bool or None, default=None
+        Report each step on standard error. None shows a progress bar in long fits only.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, in sorted order.
+    multilabel_ : bool
+        Whether the model was fitted on a list of labels for each text, and so predicts lists.
+    lexicon_ : Lexicon
+        The names of the `features`, and `transform(texts)`, which gives their Boolean matrix.
+    clauses_ : Clauses or FuzzyClauses
+        The learned clauses. `rules` lists them in words.
+    machine_ : dict
+        The machine's settings, with each None resolved.
+    temperature_ : float
+        The votes are divided by this before the softmax or, with several labels, the logistic function.
+    min_lead_ : dict or None
+        For each label, the lead below which `decide` is unsure. `set_precision` sets it.
 
     Examples
     --------
     >>> texts, labels = ["a superb cast", "a dull plot"] * 20, ["good", "bad"] * 20
-    >>> RuleClassifier(random_state=0).fit(texts, labels).predict(["superb"]).tolist()
-    ['good']
+    >>> model = RuleClassifier(random_state=0).fit(texts, labels)
+    >>> model.predict(["superb", "Dull plots!"]).tolist()
+    ['good', 'bad']
+    >>> why = model.explain("dull")
+    >>> why.label, why.words.word.tolist()
+    ('bad', ['dull'])
+
+    With a list of labels for each text, it predicts lists:
+
+    >>> texts, labels = ["red", "round", "red round", "flat"] * 20, [["r"], ["o"], ["o", "r"], []] * 20
+    >>> RuleClassifier(random_state=0).fit(texts, labels).predict(["round red", "flat"])
+    [['o', 'r'], []]
     """
 
     def __init__(
@@ -82,20 +141,23 @@ class RuleClassifier(RuleModel):
         common_words: int = 30_000,
         veto: bool = False,
         blocked: Collection[str | Sequence[str]] = (),
-        max_features: int = 10_000,
+        max_features: int | None = None,
         selection: str = "chi2",
         pairs: bool = True,
+        stems: bool | None = None,
         stop_words: str | Collection[str] | None = None,
         contrast: str | None = None,
+        fuzzy: bool | int | None = None,
         n_clauses: int | None = None,
         vote_limit: int | None = None,
         specificity: float = 1.0,
         n_epochs: int | None = None,
-        voting_epochs: int = 6,
+        voting_epochs: int | None = None,
         weighted: bool = True,
         drop: float | None = None,
         max_literals: int | None = None,
         present_start: int = 0,
+        class_weight: dict[Any, float] | str | None = None,
         calibration: float = 0.2,
         engine: str = "native",
         n_jobs: int | None = -1,
@@ -112,8 +174,10 @@ class RuleClassifier(RuleModel):
         self.max_features = max_features
         self.selection = selection
         self.pairs = pairs
+        self.stems = stems
         self.stop_words = stop_words
         self.contrast = contrast
+        self.fuzzy = fuzzy
         self.n_clauses = n_clauses
         self.vote_limit = vote_limit
         self.specificity = specificity
@@ -123,72 +187,75 @@ class RuleClassifier(RuleModel):
         self.drop = drop
         self.max_literals = max_literals
         self.present_start = present_start
+        self.class_weight = class_weight
         self.calibration = calibration
         self.engine = engine
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, texts: Iterable[str], labels: Iterable[Any], *, on_epoch: Observer | None = None) -> Self:
-        """Learn features and clauses afresh from texts with one label each."""
-        return self._fit(texts, labels, on_epoch)
+    @sklearn_names
+    def fit(
+        self,
+        texts: Iterable[str],
+        labels: Iterable[Any] | Targets,
+        sample_weight: Any = None,
+        *,
+        on_epoch: Callable[[Lexicon, Any], None] | None = None,
+    ) -> Self:
+        """Learn features and clauses afresh.
 
-    def _fit(self, texts: Iterable[str], labels: Iterable[Any], observe: Observer | None) -> Self:
-        """Fit, showing `observe` the machine's clauses after each epoch."""
+        Parameters
+        ----------
+        texts : list of str
+        labels : list
+            One label for each text, or a list of labels for each.
+        sample_weight : list of float, optional
+            As in scikit-learn. Only the ratios matter.
+        on_epoch : callable, optional
+            Is called with the lexicon and each epoch's clauses, in order.
+        """
         from clausewise.data.splits import hold_out
         from clausewise.data.vectors import load_vectors
+        from clausewise.rules.machines import choose_machine  # predicting must not wait for numba
 
-        texts = as_texts(texts)
-        classes, codes = np.unique(as_labels(labels, len(texts)), return_inverse=True)
-        check_classes(classes)
-        options = checked_options(self.get_params(deep=False))
-        check_number("voting_epochs", self.voting_epochs, 1, whole=True)
+        texts, parameters = as_texts(texts), self.get_params(deep=False)
+        targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
+        machine = choose_machine(parameters, targets)
+        parameters |= {name: value for name, value in machine.feature_defaults if parameters[name] is None}
+        options = checked_options(parameters)
         check_number("calibration", self.calibration, 0, 0.5)
-        self._machine(len(classes))._settings()  # refuse bad settings before the slow steps
         vectors = load_vectors(self.vectors) if self.vectors is not None and options.expands else None
-        lexicon, clauses = self._learn(texts, codes, vectors, options, observe)
-        # Unless it is calibrated, the scale merely keeps the probabilities from rounding to 0 and 1.
-        temperature = np.ptp(clauses.class_sums(lexicon.transform(texts[:1000])), axis=1).mean() / 2 or 1.0
-        if self.calibration:
-            kept, held = hold_out(codes, self.calibration)
-            if len(held):
-                words, twin = self._learn([texts[row] for row in kept], codes[kept], vectors, options, None)
-                temperature = fit_temperature(
-                    twin.class_sums(words.transform(texts[row] for row in held)), codes[held]
-                )
-        self.machine_ = self._machine(len(classes)).get_params()
-        self._adopt(classes, lexicon, clauses, float(temperature))
+        tokens = read(texts)
+        if not targets.weights.all():
+            rows = np.flatnonzero(targets.weights)
+            tokens, targets = take(tokens, rows), targets.take(rows)
+        for message in unused_options(options, vectors is not None, tokens.vocabulary):
+            warnings.warn(message, stacklevel=3)
+
+        codes = _main_classes(targets)
+        lexicon = fit_lexicon(tokens, codes, vectors, options)
+        X = lexicon.matrix(tokens)
+        clauses = machine.learn(X, targets, partial(on_epoch, lexicon) if on_epoch else None)
+        share = min(self.calibration, _MAX_HELD / len(targets))
+        kept, held = hold_out(codes, share) if share else (np.empty(0, np.intp),) * 2
+        if len(held) and X[kept].nnz:
+            twin, ratio = machine.twin()
+            X = fit_lexicon(take(tokens, kept), codes[kept], vectors, options).matrix(tokens)
+            sums = twin.learn(X[kept], targets.take(kept)).class_sums(X[held])
+            temperature = ratio * fit_temperature(sums, targets.take(held))
+        else:
+            temperature = rough_temperature(clauses.class_sums(X[:1000]))
+
+        self.classes_, self.multilabel_, self.min_lead_ = targets.classes, targets.multilabel, None
+        self.lexicon_, self.clauses_, self.temperature_ = lexicon, clauses, temperature
+        self.machine_ = machine.describe()
         return self
 
-    def _machine(self, n_classes: int) -> TsetlinClassifier:
-        """Give an unfitted machine, with the settings that were left at None suited to the classes."""
-        given = {name: getattr(self, name) for name in TsetlinClassifier._get_param_names()}
-        two = n_classes == 2
-        if given["n_clauses"] is None:
-            given["n_clauses"] = 1000 if two else max(100, 2 * (1200 // n_classes))
-        check_number("n_clauses", given["n_clauses"], 2, whole=True)
-        suited = {
-            "vote_limit": given["n_clauses"] * (10 if two else 2),
-            "n_epochs": 20 if two else 60,
-            "drop": 0.75 if two else 0.5,
-        }
-        return TsetlinClassifier(**given | {name: suited[name] for name in suited if given[name] is None})
 
-    def _voters(self, machine: TsetlinClassifier) -> range:
-        """Give the epochs that vote. Neighbouring epochs are too alike to correct each other."""
-        return range(machine.n_epochs, 0, -3)[: self.voting_epochs]
-
-    def _learn(
-        self, texts: list[str], codes: NDArray, vectors: Any, options: Options, observe: Observer | None
-    ) -> tuple[Lexicon, Clauses]:
-        from clausewise.features.expansion import fit_lexicon
-
-        lexicon = fit_lexicon(texts, codes, vectors, options)
-        machine, voters = self._machine(int(codes.max()) + 1), []
-        for epoch in machine._epochs(lexicon.transform(texts), codes):
-            if epoch in self._voters(machine):
-                voters.append(machine._clauses())
-            if observe:
-                observe(lexicon, machine._clauses())
-        del machine  # its counters are most of the memory
-        return lexicon, Clauses.merge(voters)
+def _main_classes(targets: Targets) -> NDArray[np.intp]:
+    """Give each text one class, for feature selection and splitting: of several labels, the rarest."""
+    if not targets.multilabel:
+        return targets.codes
+    rarest = targets.matrix.multiply(1 / np.maximum(targets.matrix.sum(axis=0), 1)).argmax(axis=1)
+    return np.where(np.diff(targets.matrix.indptr) > 0, rarest, len(targets.classes))

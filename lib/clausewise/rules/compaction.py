@@ -16,7 +16,7 @@ from clausewise.tsetlin.clauses import Clauses, pack, unpack
 
 MAX_CONDITIONS = 3
 PENALTY = 1.0  # on the squared weights
-CAUTION = 1.0
+L2 = 1.0  # in the split gain
 _REFIT_EVERY = 10
 
 Floats = NDArray[np.float64]
@@ -58,7 +58,7 @@ def draw_rules(source: Clauses, X: csr_array, codes: NDArray, costs: NDArray, ma
 
 
 def _fit_weights(rules: dict, targets: Floats, start: Floats) -> tuple[Floats, Floats]:
-    """Fit a softmax: an intercept for each class, then a weight for each rule. Give those and the votes."""
+    """Fit a softmax: an intercept for each class, then a weight for each rule. Return those and the votes."""
     n_rows, n_classes = targets.shape
     cells = [np.arange(n_rows) * n_classes + owner for owner in range(n_classes)]
     cells += [rows * n_classes + owner for (owner, _), rows in rules.items()]
@@ -136,5 +136,5 @@ class _Search:
 
 
 def _gain(g: Floats, h: Floats, g_all: Floats, h_all: Floats) -> Floats:
-    """Estimate the fall in loss when rows with summed residual g and curvature h get a weight apart."""
-    return g**2 / (h + CAUTION) + (g_all - g) ** 2 / (h_all - h + CAUTION) - g_all**2 / (h_all + CAUTION)
+    """Return the second-order split gain, as in XGBoost, of rows with summed gradient g and curvature h."""
+    return g**2 / (h + L2) + (g_all - g) ** 2 / (h_all - h + L2) - g_all**2 / (h_all + L2)

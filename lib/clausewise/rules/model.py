@@ -1,115 +1,112 @@
 """What any fitted vote of clauses over words can do, be it a whole machine or a short rule set."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
-from sklearn.utils import Tags
+from scipy.sparse import csr_array
+from sklearn.utils.validation import check_is_fitted
 
-from clausewise._utils.checks import as_labels, check_number
+from clausewise._utils.checks import check_number
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.tokens import as_texts, tokenize
+from clausewise.rules import model_record
+from clausewise.rules.base import TextClassifier
 from clausewise.rules.calibration import fit_temperature
 from clausewise.rules.compaction import draw_rules
 from clausewise.rules.explanation import Explanation
+from clausewise.rules.targets import Targets
 from clausewise.rules.wording import Wording
 from clausewise.tsetlin.clauses import Clauses, pack, unpack
+from clausewise.tsetlin.fuzzy_clauses import FuzzyClauses
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_RULES = 5000
 
 
-class RuleModel(ClassifierMixin, BaseEstimator):
+class RuleModel(TextClassifier):
     """Prediction, rules, explanations and saving, given a lexicon and clauses."""
 
-    classes_: NDArray
+    lexicon_: Lexicon
+    clauses_: Clauses | FuzzyClauses
+    _kind = "machine"
     _neighbours_listed: int | None = 5
-
-    def _adopt(self, classes: NDArray, lexicon: Lexicon, clauses: Clauses, temperature: float) -> None:
-        self.classes_, self.temperature_ = classes, temperature
-        self._fitted = Wording(clauses, lexicon, classes)
-
-    @property
-    def _book(self) -> Wording:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return self._fitted
-
-    @property
-    def _lexicon(self) -> Lexicon:
-        return self._book.lexicon
-
-    @property
-    def _clauses(self) -> Clauses:
-        return self._book.clauses
-
-    lexicon_, clauses_ = _lexicon, _clauses
-
-    def support(self, texts: Iterable[str]) -> NDArray[np.int64]:
-        """Count the texts to which each clause's rule applies, as `rules` words it."""
-        turned, counts = self._clauses.index.n_needs == 0, np.zeros(len(self._clauses), np.int64)
-        for _, fired in self._clauses.fired(self._lexicon.transform(as_texts(texts))):
-            counts += (fired ^ turned).sum(axis=0)
-        return counts
+    _worded: Wording | None = None
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_fitted")
+        return hasattr(self, "clauses_")
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
+    def __str__(self) -> str:
+        return f"{self!r}\n{self._wording().summary()}" if self.__sklearn_is_fitted__() else repr(self)
+
+    def _wording(self) -> Wording:
+        check_is_fitted(self)
+        if self._worded is None or self._worded.clauses is not self.clauses_:
+            self._worded = Wording(self.clauses_, self.lexicon_, self.classes_, self.multilabel_)
+        return self._worded
+
+    def _matrix(self, texts: Iterable[str]) -> csr_array:
+        check_is_fitted(self)
+        return self.lexicon_.transform(as_texts(texts))
 
     def class_sums(self, texts: Iterable[str]) -> NDArray[np.float64]:
-        """Give each class's votes, (n_texts, n_classes)."""
-        return self._clauses.class_sums(self._lexicon.transform(as_texts(texts)))
-
-    def predict(self, texts: Iterable[str]) -> NDArray:
-        """Give each text the class with most votes; ties go to the first."""
-        winners = self.class_sums(texts).argmax(axis=1)
-        return self.classes_[winners]
-
-    def predict_proba(self, texts: Iterable[str]) -> NDArray[np.float64]:
-        """Give probabilities in the order of `classes_`: a softmax of the votes, scaled on held-out texts."""
-        return softmax(self.class_sums(texts) / self.temperature_, axis=1)
+        """Return each class's votes, (n_texts, n_classes)."""
+        X = self._matrix(texts)
+        return self.clauses_.class_sums(X)
 
     def knows(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """Tell which texts have a word that the model knows. The others get the label of an empty text."""
-        return np.diff(self._lexicon.transform(as_texts(texts)).indptr) > 0
+        return np.diff(self._matrix(texts).indptr) > 0
 
-    def rules(self, texts: Iterable[str] = (), labels: Iterable[Any] = ()) -> pd.DataFrame:
+    def reasons(self, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
+        """Name up to three of each text's features that, taken alone, most favour the class in `codes`."""
+        return self._wording().reasons(self._matrix(texts), codes)
+
+    def support(self, texts: Iterable[str]) -> NDArray[np.int64]:
+        """Count the texts to which each clause's rule applies, as `rules` words it."""
+        batches = self._wording().applies(self._matrix(texts))
+        return sum((applies.sum(axis=0) for _, applies in batches), np.zeros(len(self.clauses_), np.int64))
+
+    def rules(self, texts: Iterable[str] = (), labels: Iterable[Any] = ()) -> "pd.DataFrame":
         """List the rules in words, measured on labelled texts, which should be held-out ones.
 
         Returns
         -------
         DataFrame
             A rule adds its `weight` to the votes of its `label`; with over two classes the weight may be
-            negative. `support` counts the texts that it applies to, and `precision` is the share of them on
-            which that vote is right. A word marked ~ also stands for its `neighbours`; if one of
-            them is commoner, it follows in brackets. The classes take turns, each with its most useful
-            rules first.
+            negative. A rule that ends in "(each, up to 3)" adds its weight once for each of its words that
+            the text has, up to that number. `support` counts the texts that it applies to, and `precision` is
+            the share of them on which that vote is right. A word marked ~ also stands for its `neighbours`;
+            if one of them is commoner, it follows in brackets. The classes take turns, each with its most
+            useful rules first.
         """
-        texts = as_texts(texts)
-        X = self._lexicon.transform(texts)
-        return self._book.table(X, self._codes(labels, len(texts)), self._neighbours_listed)
+        X = self._matrix(texts)
+        return self._wording().table(X, self._known_labels(labels, X.shape[0]), self._neighbours_listed)
 
-    def explain(self, text: str) -> Explanation:
-        """Give the clauses that voted on one text, and each word's exact share in the margin."""
+    def explain(self, text: str, label: Any = None) -> Explanation:
+        """Return the clauses that voted on one text, and each word's exact share in the margin.
+
+        The margin is that of `label`, by default the class with most votes, over the best other class. With
+        several labels for a text, it is the label's own votes: the label applies if they are above 0.
+        """
         if not isinstance(text, str):
             raise ValueError(f"explain takes one text, as a string, not {type(text).__name__}.")
-        return Explanation(self, tokenize(as_texts([text])[0], self._lexicon.tokeniser))
+        wording = self._wording()
+        tokens = tokenize(as_texts([text])[0], self.lexicon_.tokeniser)
+        return Explanation(wording, tokens, None if label is None else self._code(label))
 
     def token_weights(self, tokens: Sequence[str], label: Any) -> NDArray[np.float64]:
         """Give each piece of a split text its exact share in the lead of `label` over its best rival."""
-        pieces = [tokenize(token, self._lexicon.tokeniser) for token in as_texts(tokens)]
-        why = Explanation(self, [word for piece in pieces for word in piece], int(self._codes([label], 1)[0]))
+        wording = self._wording()
+        pieces = [tokenize(token, self.lexicon_.tokeniser) for token in as_texts(tokens)]
+        why = Explanation(wording, [word for piece in pieces for word in piece], self._code(label))
         owners = np.repeat(np.arange(len(pieces)), [*map(len, pieces)])
-        return np.bincount(owners, why._token_weights, len(pieces)).astype(float)
+        return np.bincount(owners, why.token_weights, len(pieces)).astype(float)
 
     def compact(self, texts: Iterable[str], labels: Iterable[Any], max_rules: int = 200) -> "CompactRules":
         """Draw a short model from this one's clauses, fitted to labelled training texts.
@@ -120,42 +117,74 @@ class RuleModel(ClassifierMixin, BaseEstimator):
         from clausewise.data.splits import hold_out
 
         check_number("max_rules", max_rules, 1, MAX_RULES, whole=True)
-        texts = as_texts(texts)
-        X, codes = self._lexicon.transform(texts), self._codes(labels, len(texts))
-        if not len(codes) or (codes < 0).any():
+        X = self._matrix(texts)
+        if self.multilabel_:
+            raise ValueError("compact needs one label for each text. For several labels, fit a RuleBook.")
+        is_class = self._known_labels(labels, X.shape[0])
+        if not len(is_class) or not is_class.any(axis=1).all():
             raise ValueError(f"compact needs training texts, with labels among {self.classes_.tolist()}.")
-        costs = np.array([1 + name.count(" ") for name in self._lexicon.features])
+        targets, full = (
+            Targets(self.classes_, csr_array(is_class, dtype=float), np.ones(len(is_class))),
+            self.clauses_,
+        )
+        source = Clauses(full.include, full.owners, full.weights, full.intercept, full.n_features)
+        codes, costs = targets.codes, np.array([1 + name.count(" ") for name in self.lexicon_.features])
         kept, held = hold_out(codes, 0.2)
-        temperature = 1.0
+        small = CompactRules()
+        small.classes_, small.temperature_ = self.classes_, 1.0
         if len(held):
-            trial = draw_rules(self._clauses, X[kept], codes[kept], costs, max_rules)
-            temperature = fit_temperature(trial.class_sums(X[held]), codes[held])
-        rules = draw_rules(self._clauses, X, codes, costs, max_rules)
+            trial = draw_rules(source, X[kept], codes[kept], costs, max_rules)
+            small.temperature_ = fit_temperature(trial.class_sums(X[held]), targets.take(held))
+        rules = draw_rules(source, X, codes, costs, max_rules)
         flags = unpack(rules.include, rules.n_features)
         used = np.flatnonzero(flags.any(axis=(0, 1)))
-        rules = Clauses(pack(flags[:, :, used]), rules.owners, rules.weights, rules.intercept, len(used))
-        small = CompactRules()
-        small._adopt(self.classes_, self._lexicon.keep(used), rules, temperature)
+        small.lexicon_ = self.lexicon_.keep(used)
+        small.clauses_ = Clauses(
+            pack(flags[:, :, used]), rules.owners, rules.weights, rules.intercept, len(used)
+        )
+        _warn_of_classes_without_rules(self.classes_, rules.owners)
         return small
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model as one file for `load_model`. It predicts without the corpus or the vectors."""
-        from clausewise.rules.model_file import save_model
+    def save(self, path: str | os.PathLike[str] | IO[bytes]) -> None:
+        """Write the model to a path or a binary file, for `load_model`."""
+        check_is_fitted(self)
+        fitted = {name: getattr(self, name, None) for name in model_record.FITTED}
+        model_record.write(model_record.Record(self._kind, self.get_params(deep=False), fitted), path)
 
-        save_model(self, path)
+    def _known_labels(self, labels: Any, n_texts: int) -> NDArray[np.bool_]:
+        is_class = self.label_matrix(labels, n_texts)
+        if n_texts and not self.multilabel_ and not is_class.any():
+            raise ValueError(f"None of these labels is a class of the model: {self.classes_.tolist()}.")
+        return is_class
 
-    def _codes(self, labels: Any, n_texts: int) -> NDArray[np.intp]:
-        """Number labels as in `classes_`, with -1 for one that training never saw."""
-        numbers = {label: code for code, label in enumerate(self.classes_.tolist())}
-        codes = np.array([numbers.get(label, -1) for label in as_labels(labels, n_texts).tolist()], np.intp)
-        if len(codes) and codes.max() < 0:
-            raise ValueError(f"None of these labels is a class of the model: {list(numbers)}.")
-        return codes
+    def _code(self, label: Any) -> int:
+        classes = self.classes_.tolist()
+        if label not in classes:
+            raise ValueError(
+                f"label must be one of the model's classes, such as {classes[0]!r}, not {label!r}."
+            )
+        return classes.index(label)
+
+
+def _warn_of_classes_without_rules(classes: NDArray, owners: NDArray[np.int32]) -> None:
+    left_out = np.delete(classes, owners).tolist()
+    if len(classes) == 2 and len(owners):  # a rule for or against one class speaks of the other too
+        return
+    if left_out:
+        names = ", ".join(map(repr, left_out[:5])) + (
+            f" and {len(left_out) - 5} more" if len(left_out) > 5 else ""
+        )
+        warnings.warn(
+            f"{len(left_out)} of {len(classes)} classes got no rule: {names}. "
+            "Raise max_rules, or fit a RuleBook, which gives every class a rule.",
+            stacklevel=3,
+        )
 
 
 class CompactRules(RuleModel):
     """A short rule set, made by `compact`. Its votes are log-odds."""
 
+    _kind = "compact"
     _neighbours_listed = None
 
     def fit(self, texts: Iterable[str], labels: Iterable[Any]) -> "CompactRules":
@@ -164,5 +193,5 @@ class CompactRules(RuleModel):
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
         return (
-            f"CompactRules({len(self._clauses)} rules)" if self.__sklearn_is_fitted__() else "CompactRules()"
+            f"CompactRules({len(self.clauses_)} rules)" if self.__sklearn_is_fitted__() else "CompactRules()"
         )

@@ -1,51 +1,83 @@
 """Clauses in words.
 
-An accurate clause is mostly a long list of absent words. "None of these: vote for" is the same vote, less a
+An accurate clause is mostly a long list of absent words. "None of these: vote for" is the same vote, up to a
 constant, as "any of these: vote against", which reads better, so such clauses are turned round.
+A fuzzy clause, turned round, votes once for each of its words that the text has, up to its fuzziness.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from clausewise.features.lexicon import Lexicon
 from clausewise.tsetlin.clauses import Clauses, unpack
+from clausewise.tsetlin.fuzzy_clauses import FuzzyClauses
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHOWN = 6  # words of a list that are spelt out
+_REASONS = 3  # features that a reason names
+_SUMMARISED = 10  # classes whose leading rule is printed
 _BATCH_CELLS = 2**22
 
 
 @dataclass(frozen=True, eq=False)
 class Wording:
-    """Words the clauses of one model."""
+    """Puts the clauses of one model into words."""
 
-    clauses: Clauses
+    clauses: Clauses | FuzzyClauses
     lexicon: Lexicon
     classes: NDArray
+    multilabel: bool
 
     @cached_property
     def _phrases(self) -> list[str]:
         return [self.lexicon.phrase(feature) for feature in range(self.clauses.n_features)]
 
     @cached_property
-    def _consensus(self) -> NDArray[np.float64]:
-        """Give the votes that each class loses to each feature, were it the only one: (class, feature)."""
-        clauses = self.clauses
-        lost = np.zeros((len(self.classes), clauses.n_features))
-        for include, owner, weight in zip(clauses.include, clauses.owners, clauses.weights, strict=True):
-            lost[owner] += weight * unpack(include[1], clauses.n_features)
-        return lost
+    def _effects(self) -> NDArray[np.float32]:
+        """The votes that each class gains from each feature, were it a text's only one: (class, feature)."""
+        n_features = self.clauses.n_features
+        alone = eye_array(
+            n_features + 1, n_features, dtype=bool, format="csr"
+        )  # the last row is an empty text
+        sums = self.clauses.class_sums(alone).astype(np.float32)
+        return np.ascontiguousarray((sums[:-1] - sums[-1]).T)
+
+    @cached_property
+    def _leads(self) -> NDArray[np.float32]:
+        """The same gains, against the mean gain of the classes that compete."""
+        return self._effects if self.multilabel else self._effects - self._effects.mean(axis=0)
+
+    @cached_property
+    def _turned(self) -> NDArray[np.bool_]:
+        return self.clauses.n_needs == 0
+
+    @cached_property
+    def _as_rules(self) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+        """The class and the weight of each clause's rule."""
+        owners, weights = self.clauses.owners, np.where(self._turned, -1, 1) * self.clauses.weights
+        if len(self.classes) == 2 and not self.multilabel:  # a vote against one class is one for the other
+            return np.where(weights < 0, 1 - owners, owners), np.abs(weights)
+        return owners, weights
 
     def _ranked(self, clause: int, merit: NDArray | None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Return a clause's needed features, and its forbidden ones with the most telling at the front."""
         needs, forbids = self.clauses.literals(clause)
         if merit is None:
-            merit = self._consensus[self.clauses.owners[clause]] * np.sign(self.clauses.weights[clause])
-        return needs, forbids[np.argsort(-merit[forbids], kind="stable")]
+            scores = -self._effects[self.clauses.owners[clause], forbids] * np.sign(
+                self.clauses.weights[clause]
+            )
+        else:
+            scores = merit[forbids]
+        leading = scores >= (np.partition(scores, -SHOWN)[-SHOWN] if len(scores) > SHOWN else -np.inf)
+        return needs, np.r_[forbids[leading][np.argsort(-scores[leading], kind="stable")], forbids[~leading]]
 
     def _list(self, features: NDArray[np.intp], word: str) -> str:
         more = [f"{len(features) - SHOWN:,} more"] if len(features) > SHOWN else []
@@ -56,14 +88,57 @@ class Wording:
         parts = [self._list(needs, "and")] if len(needs) else []
         if len(forbids):
             parts.append(("not " if len(forbids) == 1 else "none of ") + self._list(forbids, "or"))
-        return " and ".join(parts)
+        return " and ".join(parts) or "always"
 
-    def votes(self, fired: NDArray[np.intp]) -> pd.DataFrame:
-        """List clauses as they fired, heaviest first: each label's weights sum to its vote."""
-        clauses = self.clauses
-        rows = [
-            (clauses.owners[c], self._as_it_fires(*self._ranked(c, None)), clauses.weights[c]) for c in fired
+    def _as_rule(self, clause: int, needs: NDArray[np.intp], forbids: NDArray[np.intp]) -> str:
+        if not self._turned[clause]:
+            return self._as_it_fires(needs, forbids)
+        most = min(self.clauses.fuzziness, len(forbids))
+        return self._list(forbids, "or") + (f" (each, up to {most})" if most > 1 else "") if most else "never"
+
+    def applies(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.bool_]]]:
+        """Yield batches of rows, with whether each clause's rule applies to each."""
+        for rows, outputs in self.clauses.outputs(X):
+            yield rows, (outputs == self.clauses.fuzziness) ^ self._turned
+
+    def summary(self) -> str:
+        """Describe the model's size, and the first classes' heaviest rules."""
+        clauses, (owners, weights) = self.clauses, self._as_rules
+        kind = "fuzzy clauses" if isinstance(clauses, FuzzyClauses) else "clauses"
+        lines = [
+            f"{len(clauses):,} {kind} over {clauses.n_features:,} features, for {len(self.classes):,} classes"
         ]
+        width = max(len(str(label)) for label in self.classes[:_SUMMARISED])
+        for code, label in enumerate(self.classes[:_SUMMARISED]):
+            own = np.flatnonzero((owners == code) & (weights > 0))
+            if len(own):
+                clause = own[weights[own].argmax()]
+                rule = self._as_rule(clause, *self._ranked(clause, None))
+                lines.append(f"  {label!s:<{width}}  {weights[clause]:+7.4g}  {rule}")
+        if len(self.classes) > _SUMMARISED:
+            lines.append(f"  and {len(self.classes) - _SUMMARISED:,} more classes; rules() lists every rule")
+        return "\n".join(lines)
+
+    def reasons(self, X: csr_array, codes: NDArray[np.intp]) -> list[str]:
+        """Name the features of each row that most favour its class."""
+        rows = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
+        leads = self._leads[codes[rows], X.indices]
+        order = np.lexsort((X.indices, -leads, rows))
+        chosen = order[(np.arange(len(rows)) - X.indptr[rows] < _REASONS) & (leads[order] > 0)]
+        names = [self._phrases[feature] for feature in X.indices[chosen].tolist()]
+        ends = np.cumsum(np.bincount(rows[chosen], minlength=X.shape[0])).tolist()
+        return [", ".join(names[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+    def votes(self, outputs: NDArray[np.uint8]) -> "pd.DataFrame":
+        """List the clauses that fired on a text, heaviest first: each label's weights sum to its votes."""
+        import pandas as pd
+
+        clauses, rows = self.clauses, []
+        for clause in np.flatnonzero(outputs).tolist():
+            rule, output = self._as_it_fires(*self._ranked(clause, None)), int(outputs[clause])
+            if output < clauses.fuzziness:
+                rule += f" (the text has {clauses.fuzziness - output})"
+            rows.append((clauses.owners[clause], rule, output * clauses.weights[clause]))
         rows += [(owner, "always", weight) for owner, weight in enumerate(clauses.intercept) if weight]
         table = pd.DataFrame(rows, columns=["label", "rule", "weight"]).astype(
             {"label": int, "weight": float}
@@ -71,23 +146,19 @@ class Wording:
         table["label"] = self.classes[table.label]
         return table.sort_values("weight", key=abs, ascending=False, kind="stable", ignore_index=True)
 
-    def table(self, X: csr_array, codes: NDArray[np.intp], max_neighbours: int | None) -> pd.DataFrame:
-        """List the rules, measured on labelled rows (code -1 is a label that the model lacks).
+    def table(self, X: csr_array, is_class: NDArray[np.bool_], max_neighbours: int | None) -> "pd.DataFrame":
+        """List the rules, measured on rows whose classes are marked in `is_class`.
 
         The classes take turns, each with its most useful rules first, so that any ten rows give an overview.
         """
-        clauses, n_classes = self.clauses, len(self.classes)
-        turned = clauses.index.n_needs == 0
-        owners, weights = clauses.owners, np.where(turned, -clauses.weights, clauses.weights)
-        if n_classes == 2:  # a vote against one class is a vote for the other
-            owners, weights = np.where(weights < 0, 1 - owners, owners), np.abs(weights)
-        is_class = codes[:, None] == np.arange(n_classes)
-        support, hits = np.zeros((2, len(clauses)), np.int64)
-        for rows, fired in clauses.fired(X):
-            applies = fired ^ turned
+        import pandas as pd
+
+        owners, weights = self._as_rules
+        support, hits = np.zeros((2, len(owners)), np.int64)
+        for rows, applies in self.applies(X):
             support += applies.sum(axis=0)
             hits += (applies & is_class[rows][:, owners]).sum(axis=0)
-        shares = is_class.sum(axis=0) / max(len(codes), 1)
+        shares = is_class.sum(axis=0) / max(len(is_class), 1)
         gain = weights * (hits - support * shares[owners]) / np.sqrt(np.maximum(support, 1))
 
         @cache
@@ -100,9 +171,7 @@ class Wording:
         described, listed = [], []
         for clause, merit in enumerate(self._merits(X, is_class - shares)):
             needs, forbids = self._ranked(clause, merit)
-            described.append(
-                self._list(forbids, "or") if turned[clause] else self._as_it_fires(needs, forbids)
-            )
+            described.append(self._as_rule(clause, needs, forbids))
             listed.append("; ".join(filter(None, map(neighbours, [*needs[:SHOWN], *forbids[:SHOWN]]))))
         right = np.where(weights > 0, hits, support - hits)
         table = pd.DataFrame({"label": self.classes[owners], "rule": described, "weight": weights})
@@ -113,8 +182,8 @@ class Wording:
         turn = pd.Series(order).groupby(owners[order]).cumcount().to_numpy()
         return table.iloc[order[np.argsort(turn, kind="stable")]].reset_index(drop=True)
 
-    def _merits(self, X: csr_array, surprise: NDArray[np.float64]) -> Iterator[NDArray | None]:
-        """Yield, for each clause, how often each forbidden feature decides it rightly, beyond chance.
+    def _merits(self, X: csr_array, residuals: NDArray[np.float64]) -> Iterator[NDArray | None]:
+        """Yield, for each clause, how often each forbidden feature decides it correctly, beyond chance.
 
         A row that has n of a clause's forbidden features credits each with 1/n.
         """
@@ -126,5 +195,5 @@ class Wording:
         for start in range(0, len(clauses), size):
             batch = slice(start, start + size)
             deciders = present @ unpack(clauses.include[batch, 1], clauses.n_features).T.astype(np.float32)
-            right = -np.sign(clauses.weights[batch]) * surprise[:, clauses.owners[batch]]
+            right = -np.sign(clauses.weights[batch]) * residuals[:, clauses.owners[batch]]
             yield from (present.T @ (right / np.maximum(deciders, 1)).astype(np.float32)).T

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from clausewise.tsetlin import voting
+if TYPE_CHECKING:
+    from clausewise.tsetlin import voting
 
 _BATCH_BITS = 2**24  # rows times clauses evaluated at once
 
@@ -36,6 +37,7 @@ class Clauses:
     weights: NDArray[np.float64]
     intercept: NDArray[np.float64]  # (classes,) votes that every document gets; 0 in a Tsetlin Machine
     n_features: int
+    fuzziness = 1  # a clause that fires has an output of 1
 
     @classmethod
     def of_engine(cls, engine: Any) -> "Clauses":
@@ -71,14 +73,26 @@ class Clauses:
         return len(self.weights)
 
     @cached_property
-    def index(self) -> voting.Index:
+    def index(self) -> "voting.Index":
         """The same clauses, by feature."""
+        from clausewise.tsetlin import voting  # a fuzzy model predicts without importing numba
+
         index = voting.empty_index(len(self), self.n_features)
         voting.fill_index(index, self.include)
         return index
 
+    @property
+    def n_needs(self) -> NDArray[np.int32]:
+        """How many features each clause needs."""
+        return self.index.n_needs
+
+    def mentions(self, features: NDArray[np.integer]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Tell which clauses need each of these features, and which forbid it: (feature, clause) twice."""
+        index = self.index
+        return unpack(index.needed_by[features], len(self)), unpack(index.forbidden_by[features], len(self))
+
     def literals(self, clause: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Give the features that a clause needs, and those that it forbids."""
+        """Return the features that a clause needs, and those that it forbids."""
         needs, forbids = unpack(self.include[clause], self.n_features)
         return np.flatnonzero(needs), np.flatnonzero(forbids)
 
@@ -87,6 +101,8 @@ class Clauses:
         return np.bitwise_count(self.include).sum(axis=(1, 2), dtype=np.int64)
 
     def _batches(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.uint64]]]:
+        from clausewise.tsetlin import voting
+
         indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False)
         size = max(_BATCH_BITS // max(len(self), 1), 1)
         for start in range(0, X.shape[0], size):
@@ -95,13 +111,15 @@ class Clauses:
             voting.fill_fired(self.index, indptr[start:], indices, fired)
             yield rows, fired
 
-    def fired(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.bool_]]]:
+    def outputs(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.uint8]]]:
         """Yield batches of rows with their (row, clause) outputs. X stores each present feature once."""
         for rows, fired in self._batches(X):
-            yield rows, unpack(fired, len(self))
+            yield rows, unpack(fired, len(self)).view(np.uint8)
 
     def class_sums(self, X: csr_array) -> NDArray[np.float64]:
-        """Give the unclipped votes, (row, class)."""
+        """Return the unclipped votes, (row, class)."""
+        from clausewise.tsetlin import voting
+
         sums = np.tile(self.intercept, (X.shape[0], 1))
         if len(self):
             for rows, fired in self._batches(X):

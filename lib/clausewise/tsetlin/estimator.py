@@ -1,12 +1,8 @@
 """The Tsetlin Machine as a scikit-learn estimator."""
 
-import sys
-import time
-from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -18,13 +14,12 @@ from clausewise._utils.checks import check_choice, check_classes, check_number
 from clausewise.tsetlin.clauses import Clauses
 from clausewise.tsetlin.native import NativeEngine, Settings
 from clausewise.tsetlin.reference import ReferenceEngine
+from clausewise.tsetlin.resources import check_memory, count_threads, reported
 
-MAX_COUNTERS = 16 * 10**9  # a byte each; the paper's largest machine has 0.94 billion
 ENGINES: dict[str, type[NativeEngine | ReferenceEngine]] = {
     "native": NativeEngine,
     "pytsetlinmachine": ReferenceEngine,
 }
-_QUIET_SECONDS = 10
 
 
 class TsetlinClassifier(ClassifierMixin, BaseEstimator):
@@ -46,7 +41,7 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
     weighted : bool, default=False
         Learn an integer weight for each clause. This calls for a larger `vote_limit`.
     drop : float, default=0.0
-        The chance that a clause sits out an epoch.
+        The probability that a clause is dropped for an epoch (`clause_drop_p` in pyTsetlinMachine).
     max_literals : int or None, default=None
         A soft budget: a longer clause is loosened where it would have been reinforced.
     present_start : int, default=127
@@ -54,11 +49,11 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
     engine : {"native", "pytsetlinmachine"}, default="native"
         The second trains with the pyTsetlinMachine library, which takes no seed and one thread.
     n_jobs : int or None, default=1
-        Threads; -1 is one for each core.
+        Threads; -1 is one for each core, and -2 all but one.
     random_state : int or None, default=None
         The same integer gives the same clauses, whatever the number of threads.
     verbose : bool or None, default=None
-        Report epochs on standard error. None does so every ten seconds, so only in long fits.
+        Report each epoch on standard error. None shows a progress bar in long fits only.
 
     Attributes
     ----------
@@ -66,6 +61,8 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
     include_ : ndarray of bool, shape (n_classes, n_clauses, 2 * n_features)
         Each clause's literals: the features, then their negations. Even clauses vote for the class.
     weights_ : ndarray of int, shape (n_classes, n_clauses)
+    clauses_ : Clauses
+        The clauses that are not empty, packed for prediction.
 
     Examples
     --------
@@ -107,8 +104,9 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from scratch for `n_epochs`."""
-        for _ in self._epochs(X, y):
-            pass
+        present, codes = self._prepare(X, y, fresh=True)
+        for _ in reported(range(self.n_epochs), self.n_epochs, "epoch", self.verbose):
+            self._run_epoch(present, codes)
         return self
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
@@ -118,19 +116,25 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def class_sums(self, X: ArrayLike) -> NDArray[np.float64]:
-        """Give each class's unclipped vote, (n_rows, n_classes)."""
+        """Return each class's unclipped vote, (n_rows, n_classes)."""
         check_is_fitted(self, "_engine")
-        return self._clauses().class_sums(_present(validate_data(self, X, accept_sparse="csr", reset=False)))
+        return self.clauses_.class_sums(_present(validate_data(self, X, accept_sparse="csr", reset=False)))
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
-        """Give the class sums or, for two classes, the second less the first."""
+        """Return the class sums or, for two classes, the second minus the first."""
         sums = self.class_sums(X)
         return sums[:, 1] - sums[:, 0] if len(self.classes_) == 2 else sums
 
     def predict(self, X: ArrayLike) -> NDArray:
-        """Give the class with most votes; ties go to the first."""
+        """Return the class with most votes; ties go to the first."""
         winners = self.class_sums(X).argmax(axis=1)
         return self.classes_[winners]
+
+    @property
+    def clauses_(self) -> Clauses:
+        if not self._read:
+            self._read.append(Clauses.of_engine(self._engine))
+        return self._read[0]
 
     @property
     def include_(self) -> NDArray[np.bool_]:
@@ -147,7 +151,8 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
         tags.non_deterministic = self.engine != "native"
         return tags
 
-    def _settings(self) -> Settings:
+    def checked_settings(self) -> Settings:
+        """Return the settings that the engine reads, or say which is wrong."""
         check_number("n_clauses", self.n_clauses, 2, whole=True)
         check_number("vote_limit (T)", self.vote_limit, 1, 10**9, whole=True)
         check_number("specificity (s)", self.specificity, 1, 10**6)
@@ -158,14 +163,13 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
             check_number("max_literals", self.max_literals, 1, 10**9, whole=True)
         check_number("present_start", self.present_start, 0, 127, whole=True)
         check_choice("engine", self.engine, *ENGINES)
-        if self.n_jobs not in (None, -1):
-            check_number("n_jobs, unless -1 for all cores,", self.n_jobs, 1, 1024, whole=True)
+        count_threads(self.n_jobs)
         return Settings(*(getattr(self, name) for name in Settings._fields))
 
     def _prepare(
         self, X: Any, y: Any, fresh: bool, classes: Any = None
     ) -> tuple[csr_array, NDArray[np.intp]]:
-        settings = self._settings()
+        settings = self.checked_settings()
         if fresh:  # the checks below record the new shape, which the old clauses must not meet
             self.__dict__.pop("_engine", None)
         X, y = validate_data(self, X, y, accept_sparse="csr", reset=fresh)
@@ -175,46 +179,15 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
         if unknown := set(y.tolist()).union([] if classes is None else classes) - set(known.tolist()):
             raise ValueError(f"Labels {sorted(unknown)} were not among the classes of the first partial_fit.")
         if fresh:
-            check_memory(len(known), self.n_clauses, X.shape[1])
+            shape = len(known), int(self.n_clauses), X.shape[1]
+            check_memory(2 * shape[0] * shape[1] * max(shape[2], 64), *shape)
             seed = check_random_state(self.random_state).randint(2**31 - 1)
             self.classes_, self._engine = known, ENGINES[self.engine](len(known), X.shape[1], settings, seed)
         return _present(X), np.searchsorted(known, y)
 
     def _run_epoch(self, X: csr_array, codes: NDArray[np.intp]) -> None:
         self._read: list[Clauses] = []  # filled in place, since predicting must not set attributes
-        self._engine.run_epoch(X, codes, effective_n_jobs(self.n_jobs or 1))
-
-    def _epochs(self, X: Any, y: Any) -> Iterator[int]:
-        """Fit afresh, pausing after each epoch to yield its number, from 1."""
-        X, codes = self._prepare(X, y, fresh=True)
-        started = reported = time.monotonic()
-        for epoch in range(1, self.n_epochs + 1):
-            self._run_epoch(X, codes)
-            now = time.monotonic()
-            if self.verbose or (self.verbose is None and epoch > 1 and now - reported > _QUIET_SECONDS):
-                left, reported = (now - started) / epoch * (self.n_epochs - epoch), now
-                print(
-                    f"epoch {epoch} of {self.n_epochs}, about {left:.0f} s left", file=sys.stderr, flush=True
-                )
-            yield epoch
-
-    def _clauses(self) -> Clauses:
-        if not self._read:
-            self._read.append(Clauses.of_engine(self._engine))
-        return self._read[0]
-
-
-def check_memory(n_classes: int, n_clauses: int, n_features: int) -> None:
-    """Refuse a machine that is past the limit or would not fit in memory, before allocating it."""
-    from psutil import virtual_memory
-
-    needed = 2 * n_classes * int(n_clauses) * max(n_features, 64)
-    if needed > (limit := min(MAX_COUNTERS, virtual_memory().total * 0.7)):
-        raise ValueError(
-            f"{n_classes:,} classes with {n_clauses:,} clauses each over {n_features:,} features need "
-            f"{needed / 1e9:,.1f} GB of memory; the limit here is {limit / 1e9:.1f} GB. "
-            "Use fewer clauses or features."
-        )
+        self._engine.run_epoch(X, codes, count_threads(self.n_jobs))
 
 
 def _present(X: Any) -> csr_array:

@@ -21,6 +21,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from clausewise._utils.compiling import cached_njit
 from clausewise.tsetlin.intrinsics import (
     count_bits,
     load_shared,
@@ -30,6 +31,7 @@ from clausewise.tsetlin.intrinsics import (
     store_shared,
     yield_processor,
 )
+from clausewise.tsetlin.randomness import below, mix
 
 NEEDS, FORBIDS = np.int64(0), np.int64(1)  # numba would compile afresh for each plain literal
 INCLUDED = 128
@@ -43,9 +45,9 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 
 # Nothing here allocates, and counting references to the arrays would cost more than the work on them.
-inner = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-apart = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-outer = njit(cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True)
+inlined = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+not_inlined = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+entry_point = cached_njit(nogil=True, _nrt=False, no_cfunc_wrapper=True)
 
 
 class Shard(NamedTuple):
@@ -78,22 +80,7 @@ class Rules(NamedTuple):
     max_literals: int
 
 
-@inner
-def mix(seed: np.uint64, index: int) -> np.uint64:
-    """Give draw `index` of the SplitMix64 stream `seed`. It has no state for threads to share."""
-    z = np.uint64(seed) + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
-
-
-@inner
-def below(draw: np.uint64, limit: int) -> np.int64:
-    """Turn a draw into a uniform integer under `limit`, which is at most 2**32."""
-    return np.int64(((np.uint64(draw) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
-
-
-@outer
+@entry_point
 def fill_noise(noise: Bytes, specificity: float, seed: np.uint64) -> None:
     """Make each row the one above plus 1 at a uniformly chosen 1/s of the columns."""
     period = noise.shape[1] - 64
@@ -109,21 +96,21 @@ def fill_noise(noise: Bytes, specificity: float, seed: np.uint64) -> None:
             noise[row, period + column] = noise[row, column]
 
 
-@inner
+@inlined
 def loss(shard: Shard, i: int, half: int, feature: int, steps: int) -> np.int64:
-    """Give what a counter loses in its half's first `steps` pending steps."""
+    """Return what a counter loses in its half's first `steps` pending steps."""
     period = shard.noise.shape[1] - 64
     column = shard.offsets[i, half] + feature
     return np.int64(shard.noise[np.uint64(steps), np.uint64(column - period if column >= period else column)])
 
 
-@inner
+@inlined
 def start_of(shard: Shard, i: int, half: int) -> int:
-    """Give the flat index of a half's first counter."""
+    """Return the flat index of a half's first counter."""
     return (np.int64(shard.clauses[i]) * 2 + half) * shard.counters.shape[2]
 
 
-@inner
+@inlined
 def prefetch_bits(shard: Shard, i: int, n_halves: int) -> None:
     """Start loading a clause's bits. Those of all clauses together outgrow the cache."""
     width = shard.document.size
@@ -131,13 +118,13 @@ def prefetch_bits(shard: Shard, i: int, n_halves: int) -> None:
         prefetch(shard.bits, 2 * width * i + block)
 
 
-@inner
+@inlined
 def stored(shard: Shard, i: int, half: int, feature: int) -> np.int64:
-    """Give a counter as it stands in memory, before pending losses."""
+    """Return a counter as it stands in memory, before pending losses."""
     return np.int64(shard.counters[np.uint64(shard.clauses[i]), half, np.uint64(feature)])
 
 
-@apart
+@not_inlined
 def sweep(
     shard: Shard, i: int, half: int, present: np.uint64, absent: np.uint64, others_forget: np.uint64,
     draw: np.uint64, ahead: int,
@@ -169,13 +156,13 @@ def sweep(
         shard.watched_until[i] = -1
 
 
-@apart
+@not_inlined
 def flush(shard: Shard, i: int, half: int, draw: np.uint64) -> None:
     """Apply a half's pending steps."""
     sweep(shard, i, half, NONE, NONE, NONE, draw, start_of(shard, i, half))
 
 
-@inner
+@inlined
 def forget(shard: Shard, i: int, half: int, draw: np.uint64) -> None:
     """Let each counter of a half lose 1 with probability 1/s."""
     shard.pending[i, half] += 1
@@ -183,7 +170,7 @@ def forget(shard: Shard, i: int, half: int, draw: np.uint64) -> None:
         flush(shard, i, half, draw)
 
 
-@apart
+@not_inlined
 def raise_present(
     shard: Shard, i: int, half: int, features: Ints, others_forget: np.uint64, draw: np.uint64
 ) -> None:
@@ -214,7 +201,7 @@ def raise_present(
         shard.sizes[i, half] += now - was
 
 
-@inner
+@inlined
 def watch(shard: Shard, i: int, feature: int) -> None:
     """Remember a needed feature, and find by bisection how many pending steps it outlasts."""
     room = stored(shard, i, NEEDS, feature) - INCLUDED
@@ -225,7 +212,7 @@ def watch(shard: Shard, i: int, feature: int) -> None:
     shard.watched[i], shard.watched_until[i] = feature, low
 
 
-@inner
+@inlined
 def type_ia(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int) -> None:
     """Make a clause that fired more like the document."""
     raise_present(shard, i, NEEDS, features, ALL, draw)
@@ -234,14 +221,14 @@ def type_ia(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int) -
     sweep(shard, i, FORBIDS, NONE, ALL, ALL, draw, ahead)
 
 
-@inner
+@inlined
 def type_ib(shard: Shard, i: int, draw: np.uint64) -> None:
     """Loosen a clause that stayed silent."""
     forget(shard, i, NEEDS, draw)
     forget(shard, i, FORBIDS, draw)
 
 
-@inner
+@inlined
 def type_ii(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int) -> None:
     """Raise the literals that would silence a clause that fired wrongly. As it fired, all are excluded."""
     raise_present(shard, i, FORBIDS, features, NONE, draw)
@@ -253,9 +240,9 @@ def type_ii(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int) -
         watch(shard, i, 64 * block + lowest_bit(shard.bits[i, NEEDS, block]))
 
 
-@inner
+@inlined
 def first_included(shard: Shard, i: int, half: int, block: int, suspects: np.uint64) -> int:
-    """Give the first of a block's `suspects` that is truly included, or -1. Clear those that have left."""
+    """Return the first of a block's `suspects` that is truly included, or -1. Clear those that have left."""
     steps = shard.pending[i, half]
     while suspects != NONE:
         place = lowest_bit(suspects)
@@ -268,7 +255,7 @@ def first_included(shard: Shard, i: int, half: int, block: int, suspects: np.uin
     return -1
 
 
-@inner
+@inlined
 def fires(shard: Shard, i: int) -> bool:
     """Evaluate a clause whose watched feature did not silence it. An empty one fires, so as to learn."""
     if 0 <= shard.watched_until[i] < shard.pending[i, NEEDS]:  # the watched feature has left
@@ -292,7 +279,7 @@ def fires(shard: Shard, i: int) -> bool:
     return True
 
 
-@apart
+@not_inlined
 def vote(shard: Shard, features: Ints) -> int:
     """Set every clause's output for a document, and give the signed sum of the weights of those that fire."""
     n_blocks = 0
@@ -321,7 +308,7 @@ def vote(shard: Shard, features: Ints) -> int:
     return total
 
 
-@inner
+@inlined
 def within_budget(shard: Shard, i: int, max_literals: int, draw: np.uint64) -> bool:
     """Tell whether a clause includes at most `max_literals`."""
     for half in (NEEDS, FORBIDS):  # sizes are upper bounds until settled
@@ -330,7 +317,7 @@ def within_budget(shard: Shard, i: int, max_literals: int, draw: np.uint64) -> b
     return shard.sizes[i, NEEDS] + shard.sizes[i, FORBIDS] <= max_literals
 
 
-@apart
+@not_inlined
 def give_feedback(
     shard: Shard, features: Ints, target: int, total: int, rules: Rules, seed: np.uint64
 ) -> int:
@@ -376,7 +363,7 @@ def give_feedback(
     return int(np.int64(n_fired))
 
 
-@inner
+@inlined
 def pool_votes(board: Longs, seat: int, step: int, total: int, stop: Longs) -> int:
     """Add up one document's votes over the threads that share a class, waiting for each.
 
@@ -392,7 +379,7 @@ def pool_votes(board: Longs, seat: int, step: int, total: int, stop: Longs) -> i
     return total
 
 
-@outer
+@entry_point
 def train(
     shard: Shard,
     indptr: Longs,

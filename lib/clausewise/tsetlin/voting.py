@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from clausewise._utils.compiling import cached_njit
 from clausewise.tsetlin.intrinsics import lowest_bit
 
 ONE = np.uint64(1)
@@ -36,7 +36,7 @@ def empty_index(n_clauses: int, n_features: int) -> Index:
     )
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def fill_index(index: Index, include: Bits) -> None:
     """Index clauses given as (clause, needs or forbids, blocks of features)."""
     for clause in range(include.shape[0]):
@@ -57,7 +57,7 @@ def fill_index(index: Index, include: Bits) -> None:
             index.following[clause], index.first[last] = index.first[last], clause
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@cached_njit(nogil=True, _nrt=False)
 def fill_fired(index: Index, indptr: NDArray[np.int64], indices: NDArray[np.int32], fired: Bits) -> None:
     """Set each row of `fired` to the clauses that fire on that row of a CSR matrix."""
     for row in range(fired.shape[0]):
@@ -81,7 +81,7 @@ def fill_fired(index: Index, indptr: NDArray[np.int64], indices: NDArray[np.int3
                 out[block] &= ~silenced[block]
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@cached_njit(nogil=True, _nrt=False)
 def add_votes(fired: Bits, owners: NDArray[np.int32], weights: NDArray[np.float64], sums: NDArray) -> None:
     """Add each firing clause's weight to its class."""
     for row in range(fired.shape[0]):

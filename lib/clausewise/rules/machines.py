@@ -1,0 +1,190 @@
+"""The two machines that `RuleClassifier` can train, and the defaults that suit each to the data."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.utils import check_random_state
+
+from clausewise._utils.checks import check_number
+from clausewise.rules.targets import Targets
+from clausewise.tsetlin.clauses import Clauses
+from clausewise.tsetlin.estimator import TsetlinClassifier
+from clausewise.tsetlin.fuzzy import Lessons, train_fuzzy
+from clausewise.tsetlin.fuzzy_clauses import MAX_FUZZINESS, TEAM, FuzzyClauses
+from clausewise.tsetlin.fuzzy_kernel import Rules
+from clausewise.tsetlin.resources import count_threads, reported
+
+Parameters = Mapping[str, Any]
+Observer = Callable[[Clauses | FuzzyClauses], None]
+
+# Settings that only the plain machine has, with the values that leave them unused.
+_PLAIN_ONLY = {
+    "specificity": 1,
+    "weighted": True,
+    "max_literals": None,
+    "present_start": 0,
+    "engine": "native",
+}
+
+
+def choose_machine(parameters: Parameters, targets: Targets) -> "PlainMachine | FuzzyMachine":
+    """Return the machine that a `RuleClassifier`'s parameters ask for, or say which of them is wrong."""
+    fuzzy = parameters["fuzzy"]
+    plain = PlainMachine.suited(parameters, targets)  # this checks the settings of both
+    asked = [name for name, unused in _PLAIN_ONLY.items() if parameters[name] != unused]
+    if fuzzy is None:
+        asked += ["vote_limit"] if parameters["vote_limit"] is not None else []
+        fuzzy = not asked
+    elif not isinstance(fuzzy, bool | np.bool_):
+        check_number("fuzzy, unless True, False or None,", fuzzy, 1, MAX_FUZZINESS, whole=True)
+    if fuzzy and asked:
+        raise ValueError(f"{asked[0]} applies to plain clauses only. Leave it out, or set fuzzy=False.")
+    if not fuzzy and targets.multilabel:
+        cause = asked[0] if parameters["fuzzy"] is None else "fuzzy=False"
+        raise ValueError(f"Several labels for a text need fuzzy clauses. Leave out {cause}.")
+    return FuzzyMachine.suited(parameters, targets) if fuzzy else plain
+
+
+def _given(parameters: Parameters, **defaults: Any) -> dict[str, Any]:
+    return {name: value if parameters[name] is None else parameters[name] for name, value in defaults.items()}
+
+
+@dataclass(frozen=True)
+class PlainMachine:
+    """A `TsetlinClassifier` whose clauses from several epochs vote together."""
+
+    settings: dict[str, Any]
+    voting_epochs: int
+    feature_defaults = (("max_features", 10_000), ("stems", False))
+
+    @classmethod
+    def suited(cls, parameters: Parameters, targets: Targets) -> "PlainMachine":
+        """Fill in the settings that were left at None."""
+        n_classes = len(targets.classes)
+        two = n_classes == 2
+        settings = {name: parameters[name] for name in TsetlinClassifier().get_params()}
+        settings |= _given(parameters, n_clauses=1000 if two else max(100, 2 * (1200 // n_classes)))
+        check_number("n_clauses", settings["n_clauses"], 2, whole=True)
+        limit = settings["n_clauses"] * (10 if two else 2)
+        settings |= _given(
+            parameters, vote_limit=limit, n_epochs=20 if two else 60, drop=0.75 if two else 0.5
+        )
+        TsetlinClassifier(**settings).checked_settings()
+        voting_epochs = _given(parameters, voting_epochs=6)["voting_epochs"]
+        check_number("voting_epochs", voting_epochs, 1, whole=True)
+        return cls(settings, voting_epochs)
+
+    def describe(self) -> dict[str, Any]:
+        """Return the settings in force."""
+        return self.settings | {"fuzzy": False, "voting_epochs": self.voting_epochs}
+
+    def twin(self) -> tuple["PlainMachine", float]:
+        """Return the machine that calibration trains, and the ratio of this one's votes to its votes."""
+        return self, 1.0
+
+    def learn(self, X: csr_array, targets: Targets, observe: Observer | None = None) -> Clauses:
+        """Train, and show `observe` the clauses after each epoch."""
+        machine, n_epochs, voters = TsetlinClassifier(**self.settings), self.settings["n_epochs"], []
+        voting = range(n_epochs, 0, -3)[: self.voting_epochs]  # adjacent epochs are too alike to help
+        rng = np.random.default_rng(machine.random_state if isinstance(machine.random_state, int) else None)
+        for epoch in reported(range(1, n_epochs + 1), n_epochs, "epoch", machine.verbose):
+            machine.partial_fit(*_draw_epoch(X, targets, rng), classes=np.arange(len(targets.classes)))
+            if epoch in voting:
+                voters.append(machine.clauses_)
+            if observe:
+                observe(machine.clauses_)
+        del machine  # its counters are most of the memory
+        return Clauses.merge(voters)
+
+
+def _draw_epoch(X: csr_array, targets: Targets, rng: np.random.Generator) -> tuple[csr_array, np.ndarray]:
+    """Repeat each row in proportion to its weight, and draw its class from its probabilities."""
+    matrix = targets.matrix
+    if matrix.nnz == len(targets) and np.ptp(targets.weights) == 0:
+        return X, matrix.indices
+    repeats = (targets.weights / targets.weights.mean() + rng.random(len(targets))).astype(np.intp)
+    rows, totals = np.repeat(np.arange(len(targets)), repeats), np.r_[0, np.cumsum(matrix.data)]
+    first, last = matrix.indptr[rows], matrix.indptr[rows + 1]
+    drawn = np.searchsorted(totals, rng.uniform(totals[first], totals[last]), "right") - 1
+    return X[rows], matrix.indices[np.minimum(drawn, last - 1)]
+
+
+@dataclass(frozen=True)
+class FuzzyMachine:
+    """Teams of fuzzy clauses. docs/rules.md gives the rules, and params/search the choice of the defaults."""
+
+    rules: Rules
+    n_teams: int
+    n_epochs: int
+    voting_epochs: int
+    seed: int
+    n_threads: int
+    verbose: bool | None
+    feature_defaults = (("max_features", 20_000), ("stems", True))
+
+    @classmethod
+    def suited(cls, parameters: Parameters, targets: Targets) -> "FuzzyMachine":
+        """Fill in the settings that were left at None."""
+        two = len(targets.classes) == 2 and not targets.multilabel
+        fuzzy = parameters["fuzzy"]
+        fuzziness = 3 if fuzzy is None or isinstance(fuzzy, bool | np.bool_) else int(fuzzy)
+        given = _given(
+            parameters,
+            n_clauses=256 if two else 96,
+            vote_limit=160 * fuzziness,
+            n_epochs=15,
+            drop=0.0,
+            voting_epochs=3,
+        )
+        rules = Rules(
+            fuzziness,
+            int(given["vote_limit"]),
+            1,
+            1 if two else 0,
+            1,
+            1,
+            float(given["drop"]),
+            1.0 if two else 0.15,
+        )
+        return cls(
+            rules,
+            n_teams=-(-given["n_clauses"] // TEAM),
+            n_epochs=given["n_epochs"],
+            voting_epochs=given["voting_epochs"],
+            seed=check_random_state(parameters["random_state"]).randint(2**31 - 1),
+            n_threads=count_threads(parameters["n_jobs"]),
+            verbose=parameters["verbose"],
+        )
+
+    def describe(self) -> dict[str, Any]:
+        """Return the settings in force."""
+        return {
+            "fuzzy": self.rules.fuzziness,
+            "n_clauses": self.n_teams * TEAM,
+            "vote_limit": self.rules.vote_limit,
+            "n_epochs": self.n_epochs,
+            "drop": self.rules.drop,
+            "voting_epochs": self.voting_epochs,
+        }
+
+    def twin(self) -> tuple["FuzzyMachine", float]:
+        """Return the machine that calibration trains, and the ratio of this one's votes to its votes."""
+        n_teams = -(-self.n_teams // 3)
+        return replace(self, n_teams=n_teams), self.n_teams / n_teams
+
+    def learn(self, X: csr_array, targets: Targets, observe: Observer | None = None) -> FuzzyClauses:
+        """Train, and then show `observe` the clauses as they stood after each epoch."""
+        lessons = Lessons(X, targets.matrix, targets.weights / targets.weights.mean())
+        voting = np.arange(self.n_epochs, 0, -2)[: self.voting_epochs][::-1]
+        epochs = np.arange(1, self.n_epochs + 1) if observe else voting
+        how = {"seed": self.seed, "n_threads": self.n_threads, "verbose": self.verbose}
+        clauses = train_fuzzy(lessons, self.rules, self.n_teams, epochs.tolist(), **how)
+        if not observe:
+            return clauses
+        epoch_of_team = np.resize(epochs, len(clauses) // TEAM)
+        for epoch in epochs:
+            observe(clauses.keep(epoch_of_team == epoch))
+        return clauses.keep(np.isin(epoch_of_team, voting))

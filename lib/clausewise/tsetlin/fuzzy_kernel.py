@@ -1,0 +1,173 @@
+"""The learning rules of the fuzzy machine, compiled. A step costs what the text's own features do.
+
+A clause forbids features, and has a counter for each: the feature is forbidden while its counter is above 0.
+The clause's output is max(0, L - forbidden features that the text has), and it fires if that is above 0.
+
+                     counter of a feature that the text        weight
+    rule             lacks          has
+    Type Ia          +step          -release                   +1
+    Type Ib          -forget        -forget
+    Type II          unchanged      +block                     -1, down to 1
+
+A rule moves the counters of all features that the text lacks alike. So a counter is kept as
+`stored[feature] - threshold`, and only the threshold and the text's own features are written.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise._utils.compiling import cached_njit
+from clausewise.tsetlin import lanes
+from clausewise.tsetlin.fuzzy_clauses import TEAM
+from clausewise.tsetlin.intrinsics import load_shared
+from clausewise.tsetlin.randomness import below, mix
+
+NOISE = 8192  # windows of the table of draws
+UNIT = 2**15  # draws for a team's lanes are uniform below this
+
+Shorts = NDArray[np.int16]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Bits = NDArray[np.uint32]
+
+entry_point = cached_njit(nogil=True, _nrt=False, no_cfunc_wrapper=True)
+
+
+class Rules(NamedTuple):
+    """The settings that the feedback reads."""
+
+    fuzziness: int
+    vote_limit: int
+    step: int
+    release: int
+    forget: int
+    block: int
+    drop: float
+    sampling: float  # the chance of seeing a text that the team does not need to see
+
+
+class Team(NamedTuple):
+    """32 clauses that learn one class together. Those in even lanes vote for it."""
+
+    stored: Shorts  # (features, lanes)
+    thresholds: Shorts
+    weights: Shorts
+    signs: Shorts  # 1, -1, 1, ...
+    unsettled: NDArray[np.bool_]  # (texts,) those whose vote fell short when they were last seen
+
+
+@entry_point
+def choose_texts(
+    team: Team, goals: Floats, repeats: Floats, sampling: float, seed: np.uint64, order: Ints
+) -> int:
+    """Fill `order` with one epoch's rows, shuffled, and return their number.
+
+    They are the texts of the class, the unsettled ones and a sample of the rest. A row comes `repeats` times
+    on average.
+    """
+    size = 0
+    for row in range(goals.size):
+        draw = mix(seed, row)
+        if goals[row] > -1 or team.unsettled[row] or below(draw, UNIT) < sampling * UNIT:
+            for _ in range(int(repeats[row] + np.int64(draw & np.uint64(UNIT - 1)) / UNIT)):
+                place = below(mix(draw, size), size + 1)
+                order[size] = order[place]
+                order[place] = row
+                size += 1
+    return size
+
+
+@entry_point
+def learn(
+    team: Team, indptr: Longs, indices: Ints, goals: Floats, order: Ints, rules: Rules, noise: Shorts,
+    seed: np.uint64, stop: Longs,
+) -> None:  # fmt: skip
+    """Give the team feedback on the rows of a CSR matrix in `order`. A goal is a share of the vote limit."""
+    stored, zero, one = team.stored, lanes.fill(0), lanes.fill(1)
+    thresholds, weights = lanes.load(team.thresholds, 0), lanes.load(team.weights, 0)
+    signs = lanes.load(team.signs, 0)
+    draws = lanes.load(noise, below(mix(seed, order.size), NOISE))
+    awake = lanes.greater(draws, lanes.fill(int(rules.drop * UNIT) - 1))
+    for step in range(order.size):
+        if load_shared(stop, 0):
+            break
+        row = np.uint64(order[step])
+        first, last = np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])
+        violations = zero
+        for at in range(first, last):
+            counters = lanes.load(stored, TEAM * indices[at])
+            violations = lanes.count(violations, lanes.greater(counters, thresholds))
+        outputs = lanes.maximum(lanes.subtract(lanes.fill(rules.fuzziness), violations), zero)
+        outputs = lanes.keep(outputs, awake)
+        vote = min(
+            max(lanes.dot(lanes.multiply(outputs, signs), weights), -rules.vote_limit), rules.vote_limit
+        )
+        error = goals[row] * np.float64(rules.vote_limit) - vote
+        team.unsettled[row] = error != 0
+        if error == 0:
+            continue
+
+        chance = lanes.fill(int(abs(error) * (UNIT - 1) / (2 * rules.vote_limit)))
+        picked = lanes.keep(lanes.greater(chance, lanes.load(noise, below(mix(seed, step), NOISE))), awake)
+        helps = lanes.greater(signs, zero) if error > 0 else lanes.greater(zero, signs)
+        fires = lanes.greater(outputs, zero)
+        type_i, type_ii = lanes.keep(picked, helps), lanes.keep(lanes.clear(picked, helps), fires)
+        type_ia, type_ib = lanes.keep(type_i, fires), lanes.clear(type_i, fires)
+
+        thresholds = lanes.subtract(thresholds, lanes.keep(lanes.fill(rules.step), type_ia))
+        thresholds = lanes.add(thresholds, lanes.keep(lanes.fill(rules.forget), type_ib))
+        weights = lanes.maximum(lanes.add(lanes.subtract(weights, type_ia), type_ii), one)
+        change = lanes.subtract(
+            lanes.keep(lanes.fill(rules.block), type_ii),
+            lanes.keep(lanes.fill(rules.step + rules.release), type_ia),
+        )
+        if lanes.to_bits(lanes.greater(change, zero)) or lanes.to_bits(type_ia):
+            for at in range(first, last):
+                place = TEAM * indices[at]
+                lanes.store(stored, place, lanes.add(lanes.load(stored, place), change))
+    lanes.store(team.thresholds, 0, thresholds)
+    lanes.store(team.weights, 0, weights)
+
+
+@entry_point
+def train(
+    team: Team, indptr: Longs, indices: Ints, goals: Floats, repeats: Floats, order: Ints, rules: Rules,
+    noise: Shorts, seed: np.uint64, stop: Longs, epochs: Longs, forbidden: Bits, weights: Shorts,
+) -> None:  # fmt: skip
+    """Train a team. After each of `epochs`, record its clauses in a row of `forbidden` and of `weights`."""
+    done = 0
+    for kept in range(epochs.size):
+        while done < epochs[kept] and not load_shared(stop, 0):
+            size = choose_texts(team, goals, repeats, rules.sampling, mix(seed, 2 * done), order)
+            learn(team, indptr, indices, goals, order[:size], rules, noise, mix(seed, 2 * done + 1), stop)
+            done += 1
+        thresholds = lanes.load(team.thresholds, 0)
+        for feature in range(forbidden.shape[1]):
+            counters = lanes.load(team.stored, TEAM * feature)
+            forbidden[kept, feature] = lanes.to_bits(lanes.greater(counters, thresholds))
+        lanes.store(weights, TEAM * kept, lanes.load(team.weights, 0))
+
+
+@entry_point
+def add_votes(
+    forbidden: Bits,
+    weights: Shorts,
+    owners: Ints,
+    fuzziness: int,
+    indptr: Longs,
+    indices: Ints,
+    sums: NDArray,
+) -> None:
+    """Add the votes of teams to `sums`, for the rows of a CSR matrix. `forbidden` is (team, feature)."""
+    zero = lanes.fill(0)
+    for team in range(forbidden.shape[0]):  # a team's bits stay in the cache
+        bits, signed, owner = forbidden[team], lanes.load(weights, TEAM * team), owners[TEAM * team]
+        for row in range(sums.shape[0]):
+            violations = zero
+            for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                violations = lanes.count(violations, lanes.from_bits(bits[np.uint32(indices[at])]))
+            outputs = lanes.maximum(lanes.subtract(lanes.fill(fuzziness), violations), zero)
+            sums[row, owner] += lanes.dot(outputs, signed)
