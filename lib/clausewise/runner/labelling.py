@@ -61,8 +61,6 @@ def label_table(
 
 
 def _decisions(model: Any, texts: list[str], label_separator: str | None) -> pd.DataFrame:
-    if not hasattr(model, "decide"):
-        return _predictions(model, texts)
     decided = model.decide(texts)
     labels = decided.label.tolist()
     if model.multilabel_ and label_separator:
@@ -80,15 +78,6 @@ def _decisions(model: Any, texts: list[str], label_separator: str | None) -> pd.
     if model.min_lead_ is None:
         return results
     return results.assign(prediction=guesses.where(~decided.unsure, None), best_guess=guesses)
-
-
-def _predictions(model: Any, texts: list[str]) -> pd.DataFrame:
-    """Label texts with a model that cannot abstain or give reasons."""
-    if not texts:
-        return pd.DataFrame({"prediction": [], "probability": [], "known_words": []}, dtype=bool)
-    chances = model.predict_proba(texts)
-    labels, probability = model.classes_[chances.argmax(axis=1)], chances.max(axis=1).round(4)
-    return pd.DataFrame({"prediction": labels, "probability": probability, "known_words": model.knows(texts)})
 
 
 def _summary(totals: Counter[str], column: str) -> str:

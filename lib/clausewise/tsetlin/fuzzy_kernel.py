@@ -20,10 +20,10 @@ from numpy.typing import NDArray
 
 from clausewise._utils.compiling import cached_njit
 from clausewise.tsetlin import lanes
-from clausewise.tsetlin.fuzzy_clauses import TEAM
 from clausewise.tsetlin.intrinsics import load_shared
 from clausewise.tsetlin.randomness import below, mix
 
+TEAM = 32  # clauses, one in each lane
 NOISE = 8192  # windows of the table of draws
 UNIT = 2**15  # draws for a team's lanes are uniform below this
 
