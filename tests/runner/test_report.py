@@ -14,6 +14,7 @@ import papermill
 import pytest
 
 from clausewise.cli import main
+from clausewise.runner.pages import index_page
 from clausewise.runner.report import run_notebook
 
 WRITE = "from pathlib import Path\n_ = Path(output_dir, table).write_text(f'{table} {n}')"
@@ -230,3 +231,11 @@ def test_a_folder_that_cannot_take_results_is_refused_before_the_run(write_study
     assert main(["run", "mine", "--output", "taken/x"]) == 1
     assert "Cannot write to taken/x" in capsys.readouterr().err
     assert not Path("started").exists()
+
+
+def test_a_link_to_another_notebook_leads_to_its_entry():
+    cell = nbformat.v4.new_markdown_cell("# A\n\nSee [b](b.ipynb#part).")
+    notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"clausewise": {"files": []}})
+    page = index_page("mine", {Path("a.ipynb"): notebook, Path("b/b.ipynb"): notebook})
+    assert 'href="index.html#b"' in page
+    assert '<section id="b">' in page

@@ -78,5 +78,5 @@ def _describe(name: str, notebook: NotebookNode) -> dict[str, Any]:
 
 
 def _link_pages(html: str) -> str:
-    """Turn a link to another notebook into a link to its page."""
-    return re.sub(r'(<a href="[\w-]+)\.ipynb', r"\1.html", html)
+    """Point a link to another notebook at its entry in the index. The study may have no page for it."""
+    return re.sub(r'<a href="([\w-]+)\.ipynb[^"]*', rf'<a href="{PAGE}#\1', html)
