@@ -1,7 +1,6 @@
 """Figures of a classifier's errors, confidence and growth."""
 
 import textwrap
-from itertools import cycle
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -20,7 +19,7 @@ _LABEL_WIDTH = 50  # characters on a line of a label
 def plot_confusion(labels: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
     """Draw and return the counts of (true, predicted).
 
-    With more than 13 classes, the 12 that take part in the commonest errors are shown, and the rest pooled.
+    With more than 13 classes, the 12 in the most frequent errors are shown, and the rest pooled.
     """
     pairs = pd.DataFrame({"True class": np.asarray(labels), "Predicted class": np.asarray(predicted)})
     true, guess = (pairs[column].astype(str) for column in pairs)
@@ -50,7 +49,7 @@ def plot_confusion(labels: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
 
 
 def _by_count(values: pd.Series) -> list:
-    """List the distinct values, the commonest first and ties in sorted order."""
+    """List the distinct values, the most frequent first and ties in sorted order."""
     return values.value_counts().sort_index().sort_values(ascending=False, kind="stable").index.tolist()
 
 
@@ -78,12 +77,16 @@ def plot_reliability(confidence: ArrayLike, correct: ArrayLike) -> pd.DataFrame:
 def plot_growth(
     table: pd.DataFrame, x: str, by: str, *, xlabel: str, ylabel: str, ax: Axes | None = None
 ) -> Axes:
-    """Draw `accuracy` against x on a log scale, shaded from `low` to `high`, for each value of `by`."""
+    """Draw `accuracy` against x on a log scale, with bars from `low` to `high`, for each value of `by`."""
     if ax is None:
         _, ax = plt.subplots()
-    for (name, part), marker in zip(table.groupby(by, sort=False), cycle(MARKERS)):
-        (line,) = ax.plot(part[x], part.accuracy, marker=marker, label=str(name))
-        ax.fill_between(part[x], part.low, part.high, color=line.get_color(), alpha=0.15, linewidth=0)
+    groups = table.groupby(by, sort=False)
+    step = max(table[x].max() / table[x].min(), 1.1) ** 0.015  # shifts each line, so that its bars show
+    for number, (name, part) in enumerate(groups):
+        places = part[x] * step ** (number - (len(groups) - 1) / 2)
+        style = {"marker": MARKERS[number % len(MARKERS)], "markersize": 5, "label": str(name)}
+        (line,) = ax.plot(places, part.accuracy, **style)
+        ax.vlines(places, part.low, part.high, color=line.get_color(), linewidth=1, alpha=0.6)
     ax.set(xscale="log", xlabel=xlabel, ylabel=ylabel)
     ax.set_xticks(table[x].unique())
     ax.minorticks_off()
