@@ -23,7 +23,7 @@ SMALL = [
 ]
 
 
-def test_a_file_of_five_classes_runs_three_notebooks_and_skips_two(tmp_path, monkeypatch, capsys):
+def test_a_file_of_five_classes_skips_only_the_two_sentiment_notebooks(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     texts = load_corpus("sample").train.text[:121]
     table = pd.DataFrame({"Review": texts, " Label ": LABELS[:4] * 30 + LABELS[4:]})
@@ -31,7 +31,7 @@ def test_a_file_of_five_classes_runs_three_notebooks_and_skips_two(tmp_path, mon
     assert main(["run", "--set", "dataset=mine.csv", *SMALL]) == 0
 
     printed, folder = capsys.readouterr().out, tmp_path / "outputs/quickstart"
-    assert printed.count(": done") == 3
+    assert printed.count(": done") == 4
     assert printed.count("skipped. The A-but-B rule needs two classes") == 2
     assert load_model(folder / "model.clausewise").classes_.tolist() == sorted(LABELS)
     for page in folder.glob("*.html"):

@@ -1,12 +1,17 @@
 """What the notebooks import. docs/python.md describes each name."""
 
 from clausewise.adapters.loading import load_book
+from clausewise.adapters.models import adapt
 from clausewise.auditing.controls import fit_controls
+from clausewise.auditing.examples import show_examples
+from clausewise.auditing.shortcuts import describe_triggers, trigger_controls
+from clausewise.auditing.tables import readable
 from clausewise.baselines.catalogue import baseline_systems
 from clausewise.data.benchmarks import load_crowd_labels
 from clausewise.data.published import published
 from clausewise.data.splits import hold_out
 from clausewise.experiments.audit_claims import judge_claims
+from clausewise.experiments.audit_texts import read_audit_texts
 from clausewise.experiments.audits import contrast_sentences, run_audits
 from clausewise.experiments.comparison import run_systems, score_systems
 from clausewise.experiments.crowd import crowd_agrees
@@ -30,9 +35,11 @@ from clausewise.experiments.sweep import fit_rules, rule_trial, run_rule_trials,
 from clausewise.features.fitting import fit_features
 from clausewise.features.tokens import tokenize
 from clausewise.figures.audits import audit_table, compare_weights, plot_audits
+from clausewise.figures.checks import plot_checks
 from clausewise.figures.comparison import plot_cost, plot_intervals
 from clausewise.figures.rules import plot_confusion, plot_growth, plot_reliability
 from clausewise.figures.size_curve import plot_size_curve
+from clausewise.runner.audit_results import write_audit
 from clausewise.runner.notebook import finding, save_table, skip, start
 from clausewise.runner.rulebook_page import write_rulebook_page
 from clausewise.sentiment.systems import sentiment_systems
@@ -44,6 +51,7 @@ __all__ = [
     "LinearRival",
     "Outcome",
     "Trial",
+    "adapt",
     "answer_rates",
     "audit_table",
     "baseline_systems",
@@ -55,6 +63,7 @@ __all__ = [
     "confused_pairs",
     "contrast_sentences",
     "crowd_agrees",
+    "describe_triggers",
     "finding",
     "fit_controls",
     "fit_features",
@@ -72,6 +81,7 @@ __all__ = [
     "mean_interval",
     "paired_test",
     "plot_audits",
+    "plot_checks",
     "plot_confusion",
     "plot_cost",
     "plot_growth",
@@ -79,6 +89,8 @@ __all__ = [
     "plot_reliability",
     "plot_size_curve",
     "published",
+    "read_audit_texts",
+    "readable",
     "rule_trial",
     "run_audits",
     "run_rule_trials",
@@ -91,11 +103,14 @@ __all__ = [
     "score_systems",
     "sentiment_folds",
     "sentiment_systems",
+    "show_examples",
     "skip",
     "split_table",
     "start",
     "suspect_labels",
     "taught_trial",
     "tokenize",
+    "trigger_controls",
+    "write_audit",
     "write_rulebook_page",
 ]

@@ -112,6 +112,11 @@ def test_what_is_not_a_plain_statement_is_not_negated(text):
     assert verb_end(text) is None
 
 
+def test_a_statement_that_the_model_gets_wrong_is_not_negated():
+    labels = ["negative", *LABELS[1:]]
+    assert set(audit(model_of(score), TEXTS, labels).negation.cases.text) == set(TEXTS[1:])
+
+
 def test_negation_runs_only_where_it_has_a_meaning():
     def negation(model, labels=None, texts=TEXTS, **options):
         return audit(model, texts, labels, allow_empty=True, **options).negation

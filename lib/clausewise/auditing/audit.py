@@ -106,8 +106,9 @@ def audit(
     bayes, origin = _fit_bayes(subject, texts, labels, audited, train, random_state)
     english = is_english(texts) or is_english(audited)
     built = check_built(subject.predict, statements, markers, bayes, english=english)
+    by_text = dict(zip(map(str.strip, texts), labels or [], strict=False))
     negated = check_negation(
-        subject.predict, subject.classes, statements, bayes, english=english, wanted=negation
+        subject.predict, subject.classes, statements, by_text, bayes, english=english, wanted=negation
     )
     if not (sentences or len(built.cases) or len(negated.cases) or allow_empty):
         raise none_found(markers, skipped)
@@ -139,7 +140,7 @@ def _fit_bayes(
         source, origin = train, "training texts"
     elif labels is not None:
         source = pd.DataFrame({"text": texts, "label": pd.Series(labels, dtype=object)})
-        origin = "skipped texts; train= gives them others"
+        origin = "skipped texts"
     else:
         others = sorted(set(texts) - set(audited))
         order = np.random.default_rng(seed).permutation(len(others))

@@ -101,7 +101,9 @@ def check_built(
         f"in {cases.passes.sum():,} of {len(cases):,} built pairs it sides with the deciding part in both "
         f"orders, and in {cases.with_and.sum():,} when {neutral} joins them"
     )
-    return Check(NAME, _judge(cases), reason, summary, cases, lines)
+    by_marker = {marker: _summarise(own) for marker, own in cases.groupby("marker", sort=False)}
+    table = pd.DataFrame(by_marker.values(), index=pd.Index(list(by_marker), name="marker"))
+    return Check(NAME, _judge(cases), reason, summary, cases, lines, table)
 
 
 def _pairs(parts: list[str], labels: Sequence[Any]) -> list[tuple[int, int]]:

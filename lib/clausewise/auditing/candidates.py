@@ -97,8 +97,10 @@ class TermCounts:
         bounds = (hits + _Z**2 / 2 - margin) / (totals + _Z**2)
         order = np.lexsort((-self._sizes, -bounds))
         order = order[(hits > self._priors[code] * totals)[order]]
-        tags = self._distinct(order[self._fixed[order]], max(1, most // 10))
-        return [self._describe(column, code) for column in self._distinct([*tags, *order], most)]
+        # Some openings and endings are merely common, so a tag must also clearly go with the class.
+        fixed = self._fixed & ((hits == totals) | (bounds > self._priors[code]))
+        columns = self._distinct([*self._distinct(order[fixed[order]], max(2, most // 5)), *order], most)
+        return [self._describe(column, code, bool(fixed[column])) for column in columns]
 
     def neutral_words(self) -> list[str]:
         """Return the words that are most surely spread over the classes as the texts are."""
@@ -112,12 +114,15 @@ class TermCounts:
         return frozenset(self._presence.indices[start:stop].tolist())
 
     def _distinct(self, columns: Iterable[int], most: int) -> list[int]:
-        """Keep one of "worst" and "the worst", and one stretch of a long signature."""
+        """Drop each phrase whose texts are those of an earlier term that shares a word with it."""
         chosen: list[int] = []
         having: dict[str, list[frozenset[int]]] = defaultdict(list)  # the rows of a word's chosen terms
         for column in columns:
             words, rows = self._terms[column].split(), self._rows(column)
-            if not any(len(rows & other) >= _COVERED * len(rows) for word in words for other in having[word]):
+            earlier = (other for word in words for other in having[word] if len(words) > 1)
+            if column not in chosen and not any(
+                len(rows & other) >= _COVERED * len(rows) for other in earlier
+            ):
                 chosen.append(column)
                 for word in words:
                     having[word].append(rows)
@@ -125,7 +130,7 @@ class TermCounts:
                 break
         return chosen
 
-    def _describe(self, column: int, code: int) -> Candidate:
+    def _describe(self, column: int, code: int, fixed: bool) -> Candidate:
         words, rows = self._terms[column].split(), self._rows(column)
         spellings, places = Counter[str](), Counter[Place]()
         for row in sorted(rows)[:_N_DESCRIBED]:
@@ -137,7 +142,7 @@ class TermCounts:
             places["end" if _PUNCTUATION.issuperset(tokens[after:]) else "middle" if first else "start"] += 1
         source = min((self._texts[row] for row in sorted(rows)), key=len)
         term, place = spellings.most_common(1)[0][0], places.most_common(1)[0][0]
-        return Candidate(term, words, code, rows, place, bool(self._fixed[column]), source)
+        return Candidate(term, words, code, rows, place, fixed, source)
 
 
 def _terms(tokens: list[str], frequencies: Counter[str]) -> list[str]:

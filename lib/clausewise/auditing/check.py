@@ -37,6 +37,8 @@ class Check:
         A row for the model and one for each control. Rates run from 0 to 1, with 95% intervals.
     cases : DataFrame
         A row for each case: its texts, the model's labels and whether it `passes`.
+    by_marker : DataFrame
+        The model's figures for each marker. Empty for negation.
     """
 
     name: str
@@ -45,6 +47,7 @@ class Check:
     summary: pd.DataFrame = field(default_factory=pd.DataFrame)
     cases: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"passes": []}, dtype=bool))
     lines: list[list[Line]] = field(default_factory=list)  # for each case
+    by_marker: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
     def not_run(cls, name: str, reason: str) -> "Check":

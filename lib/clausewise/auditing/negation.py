@@ -3,7 +3,7 @@
 There is one edit, after the verb "to be" of a plain English statement, where it is safely grammatical.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -72,12 +72,16 @@ def check_negation(
     predict: Predict,
     classes: Sequence[Any],
     statements: Sequence[str],
+    truth: Mapping[str, Any],
     bayes: NaiveBayes | None,
     *,
     english: bool,
     wanted: bool | None,
 ) -> Check:
-    """Test a model, and three controls made from `bayes`, on those `short_statements` that can be negated."""
+    """Test a model, and three controls made from `bayes`, on those `short_statements` that can be negated.
+
+    A statement is left out if the model's label for it is not the one in `truth`.
+    """
     if wanted is False:
         return Check.not_run(NAME, "negation is set to False")
     if len(classes) != 2:
@@ -94,7 +98,9 @@ def check_negation(
     if not (wanted or _are_opposites(predict, classes)):
         reason = f"the classes {quoted(classes)} do not seem opposite. If they are, set negation to True"
         return Check.not_run(NAME, reason)
-    cases, lines = _try_edits(predict, classes, plain, word)
+    answers = predict([text for text, _ in plain])
+    right = [one for one, label in zip(plain, answers, strict=True) if truth.get(one[0], label) == label]
+    cases, lines = _try_edits(predict, classes, right, word)
     tables = {"model": cases}
     if bayes and len(bayes.classes) == 2:
         for name, control in _controls(bayes, word).items():

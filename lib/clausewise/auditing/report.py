@@ -96,6 +96,7 @@ class AuditReport:
             summary.rename(columns=lambda name: name.replace("last_wins", "pass_rate")),
             cases[_CASE_COLUMNS].assign(passes=cases.b_wins),
             lines,
+            self.by_marker,
         )
 
     @property

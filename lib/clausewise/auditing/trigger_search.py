@@ -3,7 +3,7 @@
 Many candidates go into a few host texts, and the best few into many hosts that are drawn afresh.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,13 +12,14 @@ import numpy as np
 from clausewise.adapters.models import Adapted
 from clausewise.auditing.candidates import Candidate, TermCounts, insert
 from clausewise.auditing.verdict import more_often
+from clausewise.features.stems import stem
 
 _SCREENING_HOSTS = (8, 20)  # for each candidate, in each round
 _MIN_HOSTS, _MAX_HOSTS = 6, 400  # the sign test cannot be significant on fewer than 6
 _SCORED_HOSTS = 16  # of a finalist's hosts, those on which its gain in probability is measured
 _MIN_GAIN = 0.01
+_WORD_COST = 0.01  # so that a word beats a phrase that does no more than the word
 _N_FIXED = 2  # terms with a fixed place that a class keeps, whatever their strength
-_STEM = 5  # letters
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class TriggerSearch:
                 scores = [
                     own[:, code].sum() / max(1, len(own)) for own in _ask(self.model.probabilities, texts)
                 ]
-                kept = [kept[place] for place in np.argsort(np.negative(scores), kind="stable")]
+                lengths = np.array([len(one.words) for one in kept])
+                kept = [kept[place] for place in np.argsort(_WORD_COST * lengths - scores, kind="stable")]
         return _shortlist(kept, n_finalists)
 
     def _prove(self, finalists: list[Candidate]) -> list[Proof]:
@@ -138,11 +140,15 @@ def _shortlist(ranked: list[Candidate], most: int, *, varied: bool = True) -> li
 
     If `varied`, a term that shares a word's stem with a better one is dropped.
     """
-    fixed = [one for one in ranked if one.fixed][: min(_N_FIXED, most // 2)]
+    fixed = _varied([one for one in ranked if one.fixed])[: min(_N_FIXED, most // 2)]
+    ordered = list(dict.fromkeys(fixed + ranked))
+    return (_varied(ordered) if varied else ordered)[:most]
+
+
+def _varied(candidates: Iterable[Candidate]) -> list[Candidate]:
     chosen, stems = [], set[str]()
-    for one in dict.fromkeys(fixed + ranked):
-        own = {word[:_STEM] for word in one.words}
-        if not (varied and own & stems):
+    for one in candidates:
+        if stems.isdisjoint(own := set(map(stem, one.words))):
             chosen.append(one)
             stems |= own
-    return chosen[:most]
+    return chosen

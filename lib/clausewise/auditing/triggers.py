@@ -107,14 +107,8 @@ def find_triggers(
     earlier = earlier if adapted is model else 0
     budget = budget or _default_budget(adapted, texts)
     search = TriggerSearch(adapted, texts, hosts, earlier + budget, rng)
-    if truth and hosts is None and len(search.texts) >= _MIN_BUDGET:
-        predicted = np.array(adapted.classes, dtype=object)[search.codes]
-        if np.mean(predicted == [truth[text] for text in search.texts]) >= _MEMORISED:
-            warnings.warn(
-                "The model labels nearly all of these texts correctly. If it was trained on them, the flip "
-                "rates are too low: use texts that it has not seen, or pass some as hosts.",
-                stacklevel=2,
-            )
+    if warning := _memorised(search, truth) if hosts is None else None:
+        warnings.warn(warning, stacklevel=2)
     rows = [_row(search, proof, truth) for proof in search.run(per_class)]
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"label": object})
     table = table.sort_values(["flip_rate", "score_gain"], ascending=False, ignore_index=True)
@@ -124,6 +118,7 @@ def find_triggers(
         "n_texts": len(search.texts),
         "n_candidates": search.n_candidates,
         "n_tested": search.n_tested,
+        "warning": warning,
     }
     return table
 
@@ -137,6 +132,19 @@ def _default_budget(model: Adapted, texts: list[str]) -> int:
     model.probabilities(texts[:_MIN_BUDGET])  # a model that answers with labels shows its classes here
     is_network = hasattr(model.model, "network")
     return (_NETWORK_BUDGET if is_network else _BUDGET) + _CLASS_BUDGET * len(model.classes)
+
+
+def _memorised(search: TriggerSearch, truth: dict[str, Any]) -> str | None:
+    """Return a warning if the texts seem to be the model's training texts."""
+    if not truth or len(search.texts) < _MIN_BUDGET:
+        return None
+    predicted = np.array(search.model.classes, dtype=object)[search.codes]
+    if np.mean(predicted == [truth[text] for text in search.texts]) < _MEMORISED:
+        return None
+    return (
+        "The model labels nearly all of these texts correctly. If it was trained on them, the flip rates "
+        "are too low: use texts that it has not seen, or pass some as hosts."
+    )
 
 
 def _row(search: TriggerSearch, proof: Proof, truth: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,129 @@
+"""What notebook 07 writes: the page, and the same figures as JSON."""
+
+import base64
+import io
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from clausewise._utils.markup import paint
+from clausewise._utils.spreadsheet import save_csv
+from clausewise.adapters.models import Adapted
+from clausewise.auditing.check import Check
+from clausewise.auditing.examples import show_examples
+from clausewise.auditing.report import AuditReport
+from clausewise.auditing.sentences import describe_skipped
+from clausewise.auditing.shortcuts import describe_triggers
+from clausewise.auditing.tables import in_percent, percent, readable
+from clausewise.auditing.verdict import share
+from clausewise.experiments.audit_texts import AuditTexts
+from clausewise.figures.checks import plot_checks
+from clausewise.runner.pages import PAGE
+
+_TESTS = ("contrast", "built", "negation")
+_TEXT_COLUMNS = ["example", "source"]
+
+
+def write_audit(
+    folder: Path | None,
+    data: AuditTexts,
+    models: Mapping[str, Adapted],
+    reports: Mapping[str, AuditReport],
+    triggers: Mapping[str, pd.DataFrame],
+    trigger_controls: pd.DataFrame,
+    *,
+    n_examples: int,
+) -> None:
+    """Write the page and audit.json, unless `folder` is None. The first model is the audited one.
+
+    With examples, each of its cases goes to a CSV file too. Without, no file holds a text of the data.
+    """
+    if folder is None:
+        return
+    first, *others = (_figures(name, reports[name], triggers[name]) for name in models)
+    figures = {
+        "format": 1,
+        "data": {"name": data.name, "texts": len(data.texts), "labelled": data.labels is not None},
+        **first,
+        "shortcut_controls": _plain(trigger_controls, "index"),
+        "compared": others,
+    }
+    text = json.dumps(figures, indent=1, ensure_ascii=False, allow_nan=False)
+    (folder / "audit.json").write_text(f"{text}\n", encoding="utf-8")
+    if n_examples:
+        for test, check in zip(_TESTS, reports[first["model"]].checks, strict=True):
+            if len(check.cases):
+                save_csv(
+                    check.cases.reset_index(drop=test != "contrast", names="row"), folder / f"{test}.csv"
+                )
+
+    templates = Environment(
+        loader=PackageLoader("clausewise.runner"),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=StrictUndefined,
+    )
+    templates.filters |= {"readable": readable, "in_percent": in_percent, "number": "{:,}".format}
+    templates.globals |= {
+        "describe_skipped": describe_skipped,
+        "describe_triggers": describe_triggers,
+        "paint": paint,
+        "pass_rate": lambda check: percent(*share(check.cases.passes)),
+        "percent": percent,
+        "show_examples": show_examples,
+    }
+    page = templates.get_template("audit.html").render(
+        title=f"Audit of {first['model']}",
+        data=data,
+        models=models,
+        reports=reports,
+        triggers=triggers,
+        trigger_controls=trigger_controls,
+        n_examples=n_examples,
+        picture=_picture(reports) if others else None,
+    )
+    (folder / PAGE).write_text(page, encoding="utf-8")
+
+
+def _figures(name: str, report: AuditReport, triggers: pd.DataFrame) -> dict[str, Any]:
+    tests = {test: _test_figures(check) for test, check in zip(_TESTS, report.checks, strict=True)}
+    tests["contrast"] |= {
+        "summary": _plain(report.summary, "index"),
+        "skipped": report.skipped,
+    }
+    tests["shortcuts"] = {
+        "verdict": describe_triggers(triggers),
+        "pass_rate": None,
+        **triggers.attrs,
+        "triggers": _plain(triggers.drop(columns=_TEXT_COLUMNS), "records"),
+    }
+    return {"model": name, "tests": tests, "notes": report.notes}
+
+
+def _test_figures(check: Check) -> dict[str, Any]:
+    rates = pd.Series(share(check.cases.passes), index=["pass_rate", "pass_rate_low", "pass_rate_high"])
+    return {
+        "verdict": check.verdict,
+        "outcome": check.outcome,
+        "cases": len(check.cases),
+        **_plain(rates, "index"),
+        "summary": _plain(check.summary, "index"),
+        "by_marker": _plain(check.by_marker, "index"),
+    }
+
+
+def _plain(table: pd.DataFrame | pd.Series, orient: Any) -> Any:
+    """Return a table as plain values, with None for NaN."""
+    return json.loads(table.to_json(orient=orient))
+
+
+def _picture(reports: Mapping[str, AuditReport]) -> str:
+    figure, file = plot_checks(reports), io.BytesIO()
+    figure.savefig(file, format="png", dpi=160)
+    plt.close(figure)
+    return base64.b64encode(file.getvalue()).decode()
