@@ -1,2 +1,2 @@
-# A small machine on the bundled sample: the notebook's defaults.
+# The rule book and the expansion sweep on the bundled sample: the notebook's defaults.
 dataset: sample
