@@ -31,7 +31,7 @@ def test_a_file_of_five_classes_skips_only_the_two_sentiment_notebooks(tmp_path,
     assert main(["run", "--set", "dataset=mine.csv", *SMALL]) == 0
 
     printed, folder = capsys.readouterr().out, tmp_path / "outputs/quickstart"
-    assert printed.count(": done") == 4
+    assert printed.count(": done") == len(list(bundled("notebooks").glob("*.ipynb"))) - 2
     assert printed.count("skipped. The A-but-B rule needs two classes") == 2
     assert load_model(folder / "model.clausewise").classes_.tolist() == sorted(LABELS)
     for page in folder.glob("*.html"):
