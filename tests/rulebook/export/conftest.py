@@ -16,7 +16,6 @@ def postgresql():
     if not PostgreSQL.programs():
         pytest.skip("PostgreSQL's server is not installed")
     with PostgreSQL.started() as server:
-        server.execute("ALTER ROLE tester SET jit = off")  # it would add a second to each query
         yield server
 
 

@@ -1,12 +1,22 @@
-"""The corpora on which the exports must agree with `predict`."""
+"""The corpora on which the exports must agree with Python, and Python's answers."""
 
 import csv
 
 import pandas as pd
 
-from clausewise import load_corpus
+from clausewise import RuleBook, load_corpus
 
-NAMES = ["r8", "r52", "mr", "trec", "sst2", "banking77", "sms", "waimai"]
+NAMES = {
+    "r8": "R8",
+    "r52": "R52",
+    "mr": "MR",
+    "trec": "TREC",
+    "sst2": "SST-2",
+    "banking77": "Banking77",
+    "sms": "SMS spam",
+    "waimai": "Waimai (Chinese)",
+    "nlupp": "NLU++ (several labels)",
+}
 
 
 def training_rows_and_texts(name, folder):
@@ -15,7 +25,20 @@ def training_rows_and_texts(name, folder):
         rows = pd.read_csv(folder / "sms/sms.tsv", sep="\t", names=["label", "text"], quoting=csv.QUOTE_NONE)
     elif name == "waimai":
         rows = pd.read_csv(folder / "waimai/waimai_10k.csv").rename(columns={"review": "text"})
+    elif name == "nlupp":
+        rows = pd.concat(map(pd.read_json, sorted(folder.glob("nlupp/fold*.json"))), ignore_index=True)
+        rows["label"] = [labels if isinstance(labels, list) else [] for labels in rows.intents]
     else:
         corpus = load_corpus(name)
         return corpus.train, list(corpus.test.text)
     return rows, list(rows.text)
+
+
+def expected(book, texts):
+    """Return what an export must give: `predict`'s labels or, with a precision set, None where unsure."""
+    model, texts = RuleBook.of(book), [text or "" for text in texts]
+    if book.min_lead is None:
+        labels = model.predict(texts)
+        return labels if book.multilabel else labels.tolist()
+    answers = model.decide(texts)
+    return [None if unsure else label for label, unsure in zip(answers.label, answers.unsure, strict=True)]

@@ -64,7 +64,9 @@ class PostgreSQL:
                 _run([programs / program, "-D", f"{folder}/data", *arguments], user=user, cwd=folder)
 
             control("initdb", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-            options = f"-k {folder} -c listen_addresses='' -c fsync=off"
+            options = (
+                f"-k {folder} -c listen_addresses='' -c fsync=off -c jit=off"  # JIT adds seconds a query
+            )
             control("pg_ctl", "start", "-o", options, "-l", f"{folder}/log")
             try:
                 yield cls(programs, folder)

@@ -12,24 +12,15 @@ from clausewise.rulebook.estimator import RuleBook
 from clausewise.rulebook.language import MAX_DEPTH, And, Not, Or, Term, Word, parse, terms_in
 from clausewise.rulebook.matching import TokenIndex
 
-from .corpora import NAMES, training_rows_and_texts
+from .corpora import NAMES, expected, training_rows_and_texts
 
 WORDS = ["a", "an", "card", "Cards", "carding", "c_rd", "not", "OR", "don't", "café", "好", "👍", "*️⃣", ":)"]
 PIECES = [
     *"andstIDp3 '’:;=<^_-/()%\\\"*\n\tÉİß好，ｶﾞ\u0301\u0307\u200d\u20e3\ufe0f\xad½𝐇\u1100\u1161\u11a8\u064e",
-    *["`", ":-*", ">_<", ":|", ":[", ":]", ":$", ":@", ";_;", "✓", "\x92"],
+    *["`", ":-*", ">_<", ":|", ":[", ":]", ":$", ":@", ";_;", "✓", "\x92", "가\u11a7"],
     *["n't", "'ll", "'re", "</3", "👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "🇩", "❤️", "น้ำ", "फ़ि", "ΌΣ"],
     "🏴\U000e0067\U000e0062\U000e007f",
 ]
-
-
-def expected(book, texts):
-    model, texts = RuleBook.of(book), [text or "" for text in texts]
-    if book.min_lead is None:
-        labels = model.predict(texts)
-        return labels if book.multilabel else labels.tolist()
-    answers = model.decide(texts)
-    return [None if unsure else label for label, unsure in zip(answers.label, answers.unsure, strict=True)]
 
 
 def random_book(texts, seed, n_rules, n_labels=5, points=(-2, 1, 1, 2, 3)):
@@ -99,11 +90,9 @@ def test_mapped_characters_and_the_ends_of_every_range_are_tokenised_alike(engin
 
 @pytest.fixture(scope="module")
 def real_case(real_data):
-    """Every text of the corpora, and a book drawn from all of them. A benchmark compares learned books."""
-    texts = list(
-        dict.fromkeys(text for name in NAMES for text in training_rows_and_texts(name, real_data)[1])
-    )
-    sample = texts[::20]
+    """A sample of each corpus, and a book drawn from them. A benchmark runs learned books on every text."""
+    texts = [text for name in NAMES for text in training_rows_and_texts(name, real_data)[1][::15]]
+    sample = texts[::2]
     book = random_book(sample, seed=0, n_rules=900, n_labels=20, points=(1, 2, 3))
     # As in a learned book, no term is in most texts and no rule applies to most.
     index = TokenIndex(tokenize_all(sample))
