@@ -3,6 +3,7 @@ import json
 import re
 import unicodedata
 from itertools import chain, pairwise
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -131,7 +132,7 @@ def test_every_apostrophe_keeps_a_negation(apostrophe):
     ("text", "tokens"),
     [("I don`t, it`s", "i do n't it 's"), ("so :\\ :-\\ >.<", "so :/ :/ 😣"), ("<3 </3 :-*", "❤ 💔 😘")],
 )
-def test_signs_that_no_token_may_hold_are_respelt(text, tokens):
+def test_backticks_and_some_emoticons_are_respelt(text, tokens):
     assert tokenize(text) == tokens.split()
 
 
@@ -228,3 +229,11 @@ def test_an_unknown_version_is_refused():
 def test_bad_texts_are_named(texts, cause):
     with pytest.raises(ValueError, match=cause):
         as_texts(texts)
+
+
+def test_the_manuals_tables_are_true():
+    page = (Path(__file__).parents[2] / "docs/tokens.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| [^|]+ \| (`.+`) \| (`.+`) \|$", page, re.MULTILINE)
+    assert len(rows) > 15
+    for texts, tokens in ([re.findall("`([^`]+)`", cell) for cell in row] for row in rows):
+        assert tokenize_all(texts) == [tokens] * len(texts)
