@@ -59,6 +59,8 @@ def test_a_query_can_be_a_view_of_a_table_named_like_one_of_its_steps(database):
 
 def test_a_columns_collation_changes_nothing(database):
     if database.target == "postgresql":
+        if not database.rows("SELECT 1 FROM pg_collation WHERE collprovider = 'i' LIMIT 1"):
+            pytest.skip("this PostgreSQL was built without ICU")
         database.execute(
             "CREATE COLLATION noaccent (provider = icu, locale = 'tr-u-ks-level1', deterministic = false)"
         )
