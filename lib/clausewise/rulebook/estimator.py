@@ -98,7 +98,7 @@ class RuleBook(TextClassifier):
 
         max_terms, banned, texts = self._budget(), self._banned_terms(), as_texts(texts)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
-        self._book, self.size_curve_ = learn_book(texts, targets, max_terms, banned)
+        self._book, self.size_curve_ = learn_book(texts, targets, max_terms, banned, self.vectors)
         self._training = texts, targets
         vars(self).pop("changes_", None)
         return self
@@ -116,9 +116,8 @@ class RuleBook(TextClassifier):
         banned, texts = tuple(dict.fromkeys(self.book_.banned + self._banned_terms())), as_texts(texts)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         newer = type(self)(**self.get_params(deep=False))
-        newer._book = update_book(
-            replace(self.book_, max_terms=self._budget(), banned=banned), texts, targets
-        )
+        old = replace(self.book_, max_terms=self._budget(), banned=banned)
+        newer._book = update_book(old, texts, targets, self.vectors)
         newer._training, newer.changes_ = (texts, targets), compare_books(self.book_, newer.book_)
         return newer
 

@@ -44,12 +44,14 @@ def as_examples(texts: Sequence[str], targets: Targets) -> Examples:
             "Fit on a sample of the texts, or merge rare labels."
         )
     digests = np.array([crc32(text.encode(errors="replace")) for text in texts])
-    order = np.lexsort((targets.weights, digests, targets.codes))
+    dense = targets.matrix.astype(np.float32).toarray()
+    codes = dense.argmax(axis=1)
+    order = np.lexsort((targets.weights, digests, codes))
     order = order[targets.weights[order] > 0]
-    codes, weights = targets.codes[order], targets.weights[order]
+    codes, weights = codes[order], targets.weights[order]
     is_new = np.append(True, (np.diff(digests[order]) != 0) | (np.diff(codes) != 0))
     folds = np.where(np.bincount(codes, is_new)[codes] > 1, np.cumsum(is_new) % N_FOLDS, NEVER_HELD_OUT)
-    matrix = targets.matrix[order].astype(np.float32).T.toarray(order="C")
+    matrix = np.ascontiguousarray(dense[order].T)
     return Examples(
         [texts[row] for row in order], matrix, weights / weights.mean(), folds, targets.multilabel
     )

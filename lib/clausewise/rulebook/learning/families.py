@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from os.path import commonprefix
 
 import numpy as np
@@ -12,53 +12,70 @@ MIN_PREFIX = 4  # a shorter prefix, such as car* or fee*, would match unrelated 
 MAX_STRAY_SHARE = 0.05  # of a prefix's occurrences: misspellings and rare compounds
 
 # English endings. "less" is absent because it reverses a word's meaning.
-_ENDING = (
-    "(?:e|y|ie|ili|i)?"
-    "(?:s|d|ed|ing|ings|ingly|edly|ly|ness|er|ers|est|or|ors|ment|ments|al|als|ally|ful|fully|able|ably"
-    "|ion|ions|ation|ations|ive|ively|ity|ities|ous|ously|ance|ence|ant|ent|ic|ical|ically|cation|cations)?"
+_PLAIN = (
+    "e|y|s|es|ies|en|(?:e|y|i)?(?:ing|ings|ingly|ly|ness|ful|fully|ment|ments)|[yi]?(?:ed|edly|er|ers|est)"
 )
-_IS_ENDING = re.compile(_ENDING).fullmatch
-_SPLIT = re.compile(rf"(\w{{{MIN_PREFIX},}}?){_ENDING}").fullmatch
+_LATIN = (
+    "(?:e|y|ili|i)?(?:or|ors|al|als|ally|able|ably|ion|ions|ation|ations|ive|ively|ity|ities|ous|ously"
+    "|ance|ence|ant|ent|ic|ical|ically|cation|cations)"
+)
+_is_plain = re.compile(f"|{_PLAIN}").fullmatch
+_is_ending = re.compile(f"|{_PLAIN}|{_LATIN}").fullmatch
+_LONGEST_ENDING = 8
 
 
-def is_form_of(word: str, base: str) -> bool:
-    """Tell whether a word is `base` with an ending, as in "fees" or, with a doubled letter, "topped"."""
-    if not word.startswith(base):
-        return False
-    ending = word[len(base) :]
-    doubled = len(ending) > 2 and ending[0] == base[-1]
-    return (
-        (ending != "d" * (base[-1] != "e")
-        and bool(_IS_ENDING(ending) or (doubled and _IS_ENDING(ending[1:]))))
-        or not ending
-    )
+def is_form_of(word: str, stem: str) -> bool:
+    """Tell whether a word is `stem` with an ending, as in "fees" or, with a doubled letter, "topped".
+
+    A short stem takes no Latin ending, since "sector" and "section" are not forms of "sect".
+    """
+    ending = word[len(stem) :]
+    if stem.endswith("w") and ending == "n":  # withdrawn, shown
+        ending = ""
+    is_ending = _is_ending if len(stem) > MIN_PREFIX else _is_plain
+    doubled = len(ending) > 2 and ending[0] == stem[-1]
+    return word.startswith(stem) and bool(is_ending(ending) or (doubled and is_ending(ending[1:])))
 
 
-def find_prefixes(words: Sequence[str], counts: NDArray[np.integer]) -> dict[str, range]:
+def find_prefixes(
+    words: Sequence[str], counts: NDArray[np.integer], whole: Set[str] = frozenset()
+) -> dict[str, range]:
     """Give each prefix that covers one family of the sorted `words`, with the positions of its words.
 
-    No word falls under two prefixes.
+    No word falls under two prefixes, and the words in `whole` belong to no family.
 
     Examples
     --------
     >>> find_prefixes(["arrival", "arrived", "card", "cards", "cars"], np.ones(5, int))
     {'arriv': range(0, 2), 'card': range(2, 4)}
     """
-    prefixes, covered = {}, 0
-    # Two words of a family are neighbours in sorted order, so a word that shares no start has none.
-    starts = [word[:MIN_PREFIX] for word in words]
-    shared = [word for word, start, after in zip(words, starts, starts[1:], strict=False) if start == after]
-    stems = {split[1] for word in shared if word.isalpha() and (split := _SPLIT(word))}
-    occurrences = counts.tolist()
-    for stem in sorted(stems):
-        first = bisect_left(words, stem)
-        if first < covered:
-            continue
-        span = range(first, bisect_left(words, stem + "\U0010ffff", first))
-        if len(span) < 2:
-            continue
-        strays = sum(occurrences[at] for at in span if not is_form_of(words[at], stem))
-        if strays <= MAX_STRAY_SHARE * sum(occurrences[span.start : span.stop]):
-            prefixes[commonprefix([words[span[0]], words[span[-1]]])] = span  # noqa: RUF071
-            covered = span.stop
+    occurrences, prefixes, first = counts.tolist(), {}, 0
+    while first < len(words) - 1:
+        word, span = words[first], range(first, first + 1)
+        # A family's first word shares its stem with the next word, and not with the one before.
+        shortest = max(MIN_PREFIX, len(word) - _LONGEST_ENDING)
+        for length in range(shortest, len(word) + 1) if word.isalpha() else ():
+            stem = word[:length]
+            if not words[first + 1].startswith(stem):
+                break
+            if first and words[first - 1].startswith(stem):
+                continue
+            under = range(first, bisect_left(words, stem + "\U0010ffff", first))
+            forms = {words[at]: occurrences[at] for at in under if is_form_of(words[at], stem)}
+            if _is_family(stem, forms, sum(occurrences[first : under.stop])) and whole.isdisjoint(forms):
+                prefix = commonprefix(list(forms))  # noqa: RUF071
+                if word.startswith(prefix):
+                    span = prefixes[prefix] = range(first, bisect_left(words, prefix + "\U0010ffff", first))
+                    break
+        first = span.stop
     return prefixes
+
+
+def _is_family(stem: str, forms: dict[str, int], n_occurrences: int) -> bool:
+    """Tell whether the forms of a stem are one word, and nearly all the occurrences that start with it."""
+    bases = [forms.get(stem + ending, 0) for ending in ("", "e", "y")]
+    if len(forms) < 2 or (len(stem) == MIN_PREFIX and not any(bases)):
+        return False
+    # Of "quit" and "quite", or "count" and "county", only the commoner belongs.
+    others = sum(bases) - max(bases) if len(stem) <= MIN_PREFIX + 1 else 0
+    return sum(forms.values()) - others >= (1 - MAX_STRAY_SHARE) * n_occurrences

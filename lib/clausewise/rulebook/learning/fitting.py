@@ -13,25 +13,28 @@ from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import Term
 from clausewise.rulebook.learning.examples import N_FOLDS, Examples, as_examples
 from clausewise.rulebook.learning.kernels import Rules
+from clausewise.rulebook.learning.narrowing import narrow
 from clausewise.rulebook.learning.rounding import choose_unit, round_points
 from clausewise.rulebook.learning.search import START, Search
+from clausewise.rulebook.learning.synonyms import WordSpace, add_neighbours, join_forms
 from clausewise.rulebook.learning.terms import find_terms
-from clausewise.rulebook.learning.validation import MIN_TEXTS, HeldOut, calibrate, choose_size, measure
+from clausewise.rulebook.learning.validation import MIN_TEXTS, HeldOut, calibrate, choose_size, size_curve
 from clausewise.rules.targets import Targets
 
 LARGEST_CHOICE = 2_500  # terms, or 30 for each label if that is more
 _GROWTH = 1.6
-_N_ROUNDS = 5
+_SURPLUSES = np.geomspace(0.3, 0.05, 8)  # the exchanges at the final size grow ever smaller
+_HEADROOM = 1.1
 _WANTED_TEXTS = 2_000  # held-out texts, over all the folds that choose a size
 
 
 def learn_book(
-    texts: Sequence[str], targets: Targets, max_terms: int | None, banned: Sequence[Term]
+    texts: Sequence[str], targets: Targets, max_terms: int | None, banned: Sequence[Term], vectors: Any
 ) -> tuple[Book, pd.DataFrame]:
     """Return a book, and its held-out accuracy at each size on the way."""
     examples, labels = as_examples(texts, targets), tuple(targets.classes.tolist())
     terms = find_terms(token_ids(examples.texts), banned)
-    search = Search(terms, examples.targets, examples.weights, examples.multilabel)
+    search = Search(terms, examples.targets, examples.weights * (examples.folds != 0), examples.multilabel)
     sizes = _sizes(len(labels), max_terms or max(LARGEST_CHOICE, 30 * len(labels)))
     # Calibration needs fewer held-out texts than choosing a size does.
     wanted = _WANTED_TEXTS // 10 if max_terms else _WANTED_TEXTS
@@ -39,14 +42,16 @@ def learn_book(
     paths = [list(_grow(search, examples, fold, sizes)) for fold in folds]
     steps = [_pooled(paths, step) for step in range(max(map(len, paths)))]
 
-    n_held_out = len(steps[0].rows)
-    measured = [measure(step, examples) for step in steps if n_held_out]
-    curve = pd.DataFrame(measured, columns=["terms", "accuracy", "smoothed"])
-    size = max_terms or (max(choose_size(curve), len(labels)) if n_held_out >= MIN_TEXTS else sizes[-1])
+    size = max_terms or sizes[-1]
+    if not max_terms and len(steps[0].rows) >= MIN_TEXTS:
+        # The last fit has more texts than a fold's did, and so has use for more terms.
+        size = max(_round_up(choose_size(steps, examples) * _HEADROOM), len(labels))
     nearest = int(np.argmin([abs(step.n_terms - size) for step in steps]))
 
     search.restart(examples.weights, paths[0][min(nearest, len(paths[0]) - 1)][1])
     finish(search, size)
+    if vectors is not None:
+        add_neighbours(search, WordSpace(vectors, banned), max_terms or 2 * size)
     unit = choose_unit(search)
     points = round_points(search, unit)
     is_start = search.rules["condition"] == START
@@ -65,13 +70,19 @@ def learn_book(
         max_terms=max_terms,
     )
     warn_of_labels_without_rules(book)
-    return book, curve[["terms", "accuracy"]].drop_duplicates("terms").sort_values("terms", ignore_index=True)
+    return book, size_curve(steps, examples)
 
 
 def _sizes(n_labels: int, largest: int) -> list[int]:
     smallest = min(max(n_labels, 8), largest)
     n_sizes = 1 + int(np.ceil(np.log(largest / smallest) / np.log(_GROWTH)))
     return np.geomspace(smallest, largest, n_sizes).round().astype(int).tolist()
+
+
+def _round_up(size: float) -> int:
+    """Round up to two significant digits."""
+    step = 10 ** max(len(str(int(size))) - 2, 0)
+    return int(np.ceil(size / step) * step)
 
 
 def _grow(search: Search, examples: Examples, fold: int, sizes: list[int]) -> Iterator[tuple[HeldOut, Rules]]:
@@ -98,12 +109,14 @@ def _pooled(paths: list[list[tuple[HeldOut, Rules]]], step: int) -> HeldOut:
 
 def finish(search: Search, n_terms: int) -> None:
     """Exchange rules for better ones at the final size, and give every label a rule."""
-    for round_ in progress(range(_N_ROUNDS), "Refining the book", delay=2):
-        search.step(n_terms, compounds=round_ % 2 == 1)
+    for round_, surplus in enumerate(progress(_SURPLUSES, "Refining the book", delay=2)):
+        if round_ % 2:
+            narrow(search)
+        search.step(n_terms, surplus)
     if search.cover():
         search.refit()
         search.prune(n_terms)
-    search.refit()
+    join_forms(search)
 
 
 def in_reading_order(rules: Sequence[Rule]) -> tuple[Rule, ...]:

@@ -8,8 +8,10 @@ With several labels for a text it has a row for each label, 1 + odds.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+from scipy.sparse import csc_array, csr_array
+
+from clausewise._utils.compiling import cached_njit
 
 RULE = np.dtype(
     [
@@ -34,8 +36,11 @@ Rules = NDArray[np.void]
 Rows = NDArray[np.uint32]
 Floats = NDArray[np.float64]
 _NEGLIGIBLE = 0.02  # a residual that the screening of candidates ignores
+# A narrowing is the best of thousands of words, so some word always mends a text or two. In nats:
+_NARROWING_COST = 2.5  # what it must gain before anything counts
+_MOST_PER_TEXT = 1.2  # the most that one text counts for
 
-compiled = njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "arcp", "nsz"}, error_model="numpy")
+compiled = cached_njit(nogil=True, fastmath={"reassoc", "contract", "arcp", "nsz"}, error_model="numpy")
 
 
 class State(NamedTuple):
@@ -45,6 +50,11 @@ class State(NamedTuple):
     totals: Floats
     targets: NDArray[np.float32]
     weights: Floats
+
+
+def unsigned(matrix: csr_array | csc_array) -> tuple[NDArray[np.int64], Rows]:
+    """Give a matrix's index arrays in the types that the kernels take. Unsigned indices are faster."""
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False).view(np.uint32)
 
 
 @compiled
@@ -106,22 +116,24 @@ def descend(state: State, pool: Rows, rules: Rules, n_sweeps: int) -> None:
 
 
 @compiled
-def screen(
-    state: State,
-    starts: NDArray,
-    terms: Rows,
-    support: Floats,
-    prices: Floats,
-    l2: float,
-    label: int,
-    floor: float,
-) -> tuple[NDArray[np.int64], Floats]:
-    """Estimate the merit of every term for one label. Text i has `terms[starts[i]:starts[i + 1]]`.
+def count(targets: NDArray[np.float32], weights: Floats, pool: Rows, rules: Rules) -> tuple[Floats, Floats]:
+    """Weigh the texts that each rule applies to: those with its label, and all of them."""
+    hits, support = np.zeros(len(rules)), np.zeros(len(rules))
+    for number, rule in enumerate(rules):
+        for row in pool[rule.first : rule.last]:
+            hits[number] += weights[row] * targets[rule.label, row]
+            support[number] += weights[row]
+    return hits, support
 
-    Only texts with a residual worth counting are read. The others' mean residual stands in for them.
+
+@compiled
+def residuals(state: State, starts: NDArray, terms: Rows, n_terms: int, label: int) -> tuple[NDArray, float]:
+    """Sum each term's gradient and curvature for a label. Text i has `terms[starts[i]:starts[i + 1]]`.
+
+    Only texts with a residual worth counting are read. The others' mean residual is returned beside the sums.
     """
     odds, totals, targets = state.odds[label], state.totals[label % len(state.totals)], state.targets[label]
-    sums, ignored = np.zeros((len(prices), 2), np.float32), 0.0
+    sums, ignored = np.zeros((n_terms, 2), np.float32), 0.0
     for row in range(len(odds)):
         p, weight = odds[row] / totals[row], state.weights[row]
         if abs(targets[row] - p) < _NEGLIGIBLE and min(p, 1 - p) < _NEGLIGIBLE:
@@ -131,16 +143,21 @@ def screen(
             for term in terms[starts[row] : starts[row + 1]]:
                 sums[term, 0] += gradient
                 sums[term, 1] += curvature
-    found, merits, n_found = np.empty(len(prices), np.int64), np.empty(len(prices)), 0
-    for term in range(len(prices)):
-        if sums[term, 0] > 0:
-            background = support[term] * ignored / len(odds)
-            g, h = sums[term, 0] - background, sums[term, 1] + background + l2
-            if g > 0 and g * g > 2 * h * floor * prices[term]:
-                # The gain of a Poisson model. Newton's g²/2h is far too high for a rare label.
-                found[n_found], merits[n_found] = term, ((h + g) * np.log1p(g / h) - g) / prices[term]
-                n_found += 1
-    return found[:n_found].copy(), merits[:n_found].copy()
+    return sums, ignored / len(odds)
+
+
+@compiled
+def screen(
+    sums: NDArray, ignored: float, numbers: NDArray, l2: Floats, support: Floats, prices: Floats, floor: float
+) -> Floats:
+    """Estimate the merit of the terms with these numbers from `residuals`. One below `floor` is 0."""
+    merits = np.zeros(len(numbers))
+    for at, term in enumerate(numbers):
+        g, h = sums[term, 0] - ignored * support[term], sums[term, 1] + ignored * support[term] + l2[at]
+        if g > 0 and g * g > 2 * h * floor * prices[term]:
+            # The gain of a Poisson model. Newton's g²/2h is far too high for a rare label.
+            merits[at] = ((h + g) * np.log1p(g / h) - g) / prices[term]
+    return merits
 
 
 @compiled
@@ -241,7 +258,8 @@ def narrowings(
             p, target = odds[row] / totals[row], state.targets[rule.label, row]
             if p + target > _NEGLIGIBLE:
                 # What the loss would fall by if the rule did not apply to this text.
-                saving = state.weights[row] * (-target * rule.weight - np.log(max(1 + p * growth, 1e-12)))
+                saving = -target * rule.weight - np.log(max(1 + p * growth, 1e-12))
+                saving = state.weights[row] * min(saving, _MOST_PER_TEXT)
                 total += saving
                 for term in terms[starts[row] : starts[row + 1]]:
                     seen[n_seen] = term
@@ -250,7 +268,8 @@ def narrowings(
                     saved[term] += saving
         for term in seen[:n_seen]:
             for kind, saving in enumerate((total - saved[term], saved[term])):
-                if saving / prices[term] > merits[number, kind] and counts[term] > 2:
-                    best[number, kind], merits[number, kind] = term, saving / prices[term]
+                merit = (saving - _NARROWING_COST) / prices[term]
+                if merit > merits[number, kind] and counts[term] > 2:
+                    best[number, kind], merits[number, kind] = term, merit
             saved[term], counts[term] = 0.0, 0
     return best, merits

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from clausewise.features.tokens import TokenIds
+from clausewise.features.tokens import TokenIds, tokenize
 from clausewise.rulebook.language import MAX_WORDS, Term, Word
 from clausewise.rulebook.learning.families import find_prefixes
 
@@ -19,15 +19,19 @@ NO_WORD = -1
 Ids = NDArray[np.int64]
 
 # Words of scikit-learn's stop list that do tell a reader something.
-_MEANINGFUL = """
-no not never nothing nor none cannot cant without but too very less most more only few what who
-where when why how which many much name first last top back off up down out over twice again still yet already
-well bill call amount interest fire system detail move show find get give keep made put see take empty full
-serious thin thick front bottom side part mill mine fill found cry describe sincere"""
-FUNCTION_WORDS = ENGLISH_STOP_WORDS - set(_MEANINGFUL.split()) | {
+_GRAMMATICAL = """
+no not never nothing nor none cannot cant without but too very less most more only few what who where when why
+how which many much first off up down out over twice again still yet already well"""
+_CONTENT = """
+name last top back bill call amount interest fire system detail move show find get give keep made put see take
+empty full serious thin thick front bottom side part mill mine fill found cry describe sincere"""
+FUNCTION_WORDS = ENGLISH_STOP_WORDS - {*_GRAMMATICAL.split(), *_CONTENT.split()} | {
     *["'s", "'m", "'ve", "'d", "'ll", "'re", "s", "did", "does"],
     *"的了是也就都在和我你他这那个吧啊呢吗",
 }
+# These take no prefix and are nobody's neighbour.
+WHOLE_WORDS = FUNCTION_WORDS | set(_GRAMMATICAL.split())
+_STUMPS = {"ca", "wo", "sha", "ai"}  # what the tokeniser leaves of "can't" and the like
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class Terms:
     words : ndarray of shape (n_terms, MAX_WORDS)
         Each term's positions in `spellings`, padded with `NO_WORD`.
     texts : csr_array of shape (n_terms, n_texts)
+    word_texts : csr_array of shape (n_words, n_texts)
+        For every word, also those that are no candidates.
+    parts : ndarray of shape (n_terms, MAX_WORDS)
+        For each word of a phrase, the term that the same texts have, or `NO_WORD`. A character of a script
+        without spaces is no word.
     meanings : ndarray of shape (n_terms,)
         A number that terms share if they differ only in word forms, as card, cards and card* do.
     topics : ndarray of shape (n_terms,)
@@ -56,6 +65,8 @@ class Terms:
     families: Ids
     words: Ids
     texts: csr_array
+    word_texts: csr_array
+    parts: Ids
     meanings: Ids
     topics: Ids
     prices: NDArray[np.float64]
@@ -65,6 +76,13 @@ class Terms:
 
     def __getitem__(self, number: int) -> Term:
         return Term(tuple(self.spellings[word] for word in self.words[number].tolist() if word != NO_WORD))
+
+    def rows_of(self, word: Word) -> NDArray[np.uint32]:
+        """Give the texts that have a whole word, which need not be a candidate."""
+        at = bisect_left(self.spellings, word, hi=self.n_words)
+        found = at < self.n_words and self.spellings[at] == word
+        first, last = self.word_texts.indptr[[at, at + found]]
+        return self.word_texts.indices[first:last].astype(np.uint32)
 
     def meaning(self, term: Term) -> int | None:
         """Give the meaning of any term, or None if the texts lack one of its words."""
@@ -86,7 +104,10 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
     n_texts = len(tokens.offsets) - 1
     order = np.array(sorted(range(len(tokens.vocabulary)), key=tokens.vocabulary.__getitem__), np.int64)
     vocabulary, codes = sorted(tokens.vocabulary), np.argsort(order)[tokens.ids]
-    prefixes = find_prefixes(vocabulary, np.bincount(codes, minlength=len(vocabulary)))
+    prefixes = find_prefixes(vocabulary, np.bincount(codes, minlength=len(vocabulary)), WHOLE_WORDS)
+    prefixes = {
+        text: span for text, span in prefixes.items() if not is_banned(Term((Word(text, True),)), banned)
+    }
     spellings = [*map(Word, vocabulary), *(Word(prefix, True) for prefix in prefixes)]
     families = np.arange(len(spellings))
     for number, span in enumerate(prefixes.values(), len(vocabulary)):
@@ -94,15 +115,16 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
 
     rows = np.repeat(np.arange(n_texts, dtype=np.int32), np.diff(tokens.offsets))
     plain, prefixed = (_ngrams(each, rows, len(spellings)) for each in (codes, families[codes]))
-    parts = list(chain.from_iterable(zip(plain, prefixed, strict=True)))
-    offsets = np.cumsum([0, *(len(words) for words, _, _ in parts)])
-    words = np.concatenate([words for words, _, _ in parts])
-    numbers = np.concatenate([part[1] + offset for part, offset in zip(parts, offsets, strict=False)])
-    cells = numbers.astype(np.int32), np.concatenate([rows[places] for _, _, places in parts])
+    grams = list(chain.from_iterable(zip(plain, prefixed, strict=True)))
+    offsets = np.cumsum([0, *(len(words) for words, _, _ in grams)])
+    words = np.concatenate([words for words, _, _ in grams])
+    numbers = np.concatenate([gram[1] + offset for gram, offset in zip(grams, offsets, strict=False)])
+    cells = numbers.astype(np.int32), np.concatenate([rows[places] for _, _, places in grams])
     texts = csr_array((np.ones(len(numbers), bool), cells), shape=(len(words), n_texts))
 
     support = np.diff(texts.indptr)
-    prices = _prices(words, spellings, support)
+    unspaced = np.array([_is_unspaced(word.text) for word in spellings] + [True])
+    prices = _prices(words, spellings, support, unspaced[words].all(axis=1))
     usable = (support >= np.where(words[:, 1] == NO_WORD, 1, 2)) & ~_are_banned(words, spellings, banned)
     # Of terms that the same texts have, keep the cheapest, then the shortest, then the one without a prefix.
     digests = texts @ np.random.default_rng(0).integers(0, 2**63, n_texts, dtype=np.uint64)
@@ -112,8 +134,22 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
     stems = np.append(families, NO_WORD)[words[kept]]
     counts = np.append(np.bincount(families[codes], minlength=len(spellings)), len(codes) + 1)
     topics = stems[np.arange(len(stems)), counts[stems].argmin(axis=1)]
+    # A prefix's own row is the one among the prefixed words, which follow the plain ones.
+    own_rows = np.arange(len(spellings)) + len(spellings) * (np.arange(len(spellings)) >= len(vocabulary))
+    twins = np.where(unspaced[:-1], NO_WORD, pd.Index(digests[kept]).get_indexer(digests[own_rows]))
+    parts = np.append(twins, NO_WORD)[words[kept]]
+    parts[parts == np.arange(len(kept))[:, None]] = NO_WORD
     return Terms(
-        spellings, len(vocabulary), families, words[kept], texts[kept], _meanings(stems), topics, prices[kept]
+        spellings=spellings,
+        n_words=len(vocabulary),
+        families=families,
+        words=words[kept],
+        texts=texts[kept],
+        word_texts=texts[: len(vocabulary)],
+        parts=parts,
+        meanings=_meanings(stems),
+        topics=topics,
+        prices=prices[kept],
     )
 
 
@@ -137,12 +173,21 @@ def _ngrams(codes: Ids, rows: NDArray[np.int32], n_codes: int) -> Iterator[tuple
         yield words, numbers, places
 
 
-def _prices(words: Ids, spellings: list[Word], support: Ids) -> NDArray[np.float64]:
+def _prices(words: Ids, spellings: list[Word], support: Ids, unspaced: NDArray) -> NDArray[np.float64]:
+    """Charge more for a phrase, for function words alone or at a phrase's edge, and for a rare term."""
     empty = np.array([word.text in FUNCTION_WORDS for word in spellings] + [True])[words]
     lengths = (words != NO_WORD).sum(axis=1)
-    ragged = empty[:, 0].astype(int) + empty[np.arange(len(words)), lengths - 1]
-    prices = np.where(empty.all(axis=1), 2, 1 + 0.15 * ragged) * (1 + 0.1 * (lengths - 1))
+    last = np.arange(len(words)), lengths - 1
+    ragged = empty[:, 0].astype(int) + empty[last]
+    ragged += 5 * np.array([word.text in _STUMPS for word in spellings], bool)[words[last]]
+    # In a script without spaces a token is a character, and most words have two.
+    extra = np.where(unspaced, np.abs(lengths - 2), lengths - 1)
+    prices = np.where(empty.all(axis=1), 1.5, 1 + 0.2 * ragged) * (1 + 0.15 * extra)
     return prices * (1 + 2 / np.maximum(support, 1))
+
+
+def _is_unspaced(token: str) -> bool:
+    return len(token) == 1 and token.isalpha() and len(tokenize(token * 2)) == 2
 
 
 def _overlap(word: Word, other: Word) -> bool:

@@ -20,6 +20,7 @@ from clausewise.rulebook.learning.fitting import (
 )
 from clausewise.rulebook.learning.rounding import choose_unit, fix, offsets, round_points
 from clausewise.rulebook.learning.search import START, Search
+from clausewise.rulebook.learning.synonyms import WordSpace, add_neighbours
 from clausewise.rulebook.learning.terms import find_terms, is_banned
 from clausewise.rulebook.matching import applies
 from clausewise.rules.targets import Targets
@@ -29,7 +30,7 @@ WORTH_CHANGING = 1  # nats that a change of points must gain
 _DECISIVE = 15.0  # log-odds at which a locked rule settles a text, whatever else applies
 
 
-def update_book(book: Book, texts: Sequence[str], targets: Targets) -> Book:
+def update_book(book: Book, texts: Sequence[str], targets: Targets, vectors: Any) -> Book:
     """Return the book retrained on these texts."""
     labels = targets.classes.tolist()
     _check_labels(book, targets)
@@ -52,7 +53,10 @@ def update_book(book: Book, texts: Sequence[str], targets: Targets) -> Book:
     )
     origins = dict(zip(adopted["condition"].tolist(), old, strict=True))
     unit = _adopt(search, adopted, old)
-    finish(search, _budget(book, labels) - sum(len(terms_in(rule.when)) for rule in untested))
+    n_terms = _budget(book, labels) - sum(len(terms_in(rule.when)) for rule in untested)
+    finish(search, n_terms)
+    if vectors is not None:
+        add_neighbours(search, WordSpace(vectors, book.banned), n_terms)
 
     unit = unit or choose_unit(search)
     _keep_points(
@@ -139,12 +143,12 @@ def _adopt(search: Search, adopted: kernels.Rules, old: Sequence[Rule]) -> float
     """Start the search from the old rules. Give the log-odds that one of their points stands for."""
     points = np.array([rule.points for rule in old], float)
     adopted["stays"] = [rule.locked or bool(rule.note) for rule in old]
+    # An OR may list words that these texts lack, so it is priced as one term.
+    adopted["price"][np.array([isinstance(rule.when, Or) for rule in old], bool)] = 1
     adopted["price"] /= INCUMBENCY
     adopted["low"][points < 0], adopted["high"][points < 0] = -np.inf, 0
     search.adopt(adopted)
-    for _ in range(4):
-        search.refit(4)
-        search.tune_penalty()
+    search.refit(16)
     rules = search.rules[search.n_labels :]
     ratios = np.divide(rules["weight"], points, out=np.zeros(len(points)), where=points != 0)
     if not old:

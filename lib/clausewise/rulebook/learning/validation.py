@@ -1,5 +1,6 @@
 """What held-out texts decide: a book's size, and the temperature of its probabilities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,9 @@ from clausewise.rulebook.learning.kernels import Floats, Rows
 
 TOLERANCE = 0.01  # the accuracy that a smaller book may give up
 MIN_TEXTS = 50  # fewer held-out texts cannot choose a size
+_MIN_PER_CLASS = 20  # classes with fewer held-out texts count together as one
 _SOFTNESS = 0.25  # in log-odds: a text this near the decision boundary counts as partly right
+_CAUTION = 0.5  # standard errors by which a smaller book may have been lucky
 
 
 @dataclass(frozen=True)
@@ -35,24 +38,34 @@ def _margins(held: HeldOut, examples: Examples) -> Floats:
     return held.scores[right] - others.max(axis=0)
 
 
-def measure(held: HeldOut, examples: Examples) -> dict[str, float]:
-    """Give the accuracy, and a smoothed one that varies less from one size to the next."""
-    margins, weights = _margins(held, examples), examples.weights[held.rows]
-    return {
-        "terms": held.n_terms,
-        "accuracy": np.average(margins > 0, weights=weights),
-        "smoothed": np.average(expit(margins / _SOFTNESS), weights=weights),
-    }
+def size_curve(steps: Sequence[HeldOut], examples: Examples) -> pd.DataFrame:
+    """Give the held-out accuracy at each size."""
+    rows = [
+        (step.n_terms, np.average(_margins(step, examples) > 0, weights=examples.weights[step.rows]))
+        for step in steps
+        if len(step.rows)
+    ]
+    curve = pd.DataFrame(rows, columns=["terms", "accuracy"])
+    return curve.drop_duplicates("terms").sort_values("terms", ignore_index=True)
 
 
-def choose_size(curve: pd.DataFrame) -> int:
-    """Give the smallest size whose smoothed accuracy is within `TOLERANCE` of the best."""
-    best = np.maximum.accumulate(curve.smoothed.to_numpy())
-    enough = int(np.argmax(best >= best[-1] - TOLERANCE))
-    around = slice(max(enough - 1, 0), enough + 1)
-    size = np.interp(best[-1] - TOLERANCE, best[around], curve.terms.to_numpy()[around])
-    step = 10 ** max(len(str(int(size))) - 2, 0)  # two significant digits
-    return int(np.ceil(size / step) * step)
+def choose_size(steps: Sequence[HeldOut], examples: Examples) -> float:
+    """Give the smallest size within `TOLERANCE` of the best, both in accuracy and in mean recall.
+
+    Mean recall keeps a rare class from hiding behind a common one.
+    """
+    rows, sizes = steps[0].rows, np.array([step.n_terms for step in steps])
+    credit = np.array([expit(_margins(step, examples) / _SOFTNESS) for step in steps])
+    leads, codes = credit - credit[-1], examples.targets[:, rows].argmax(axis=0)
+    groups = np.where((np.bincount(codes)[codes] < _MIN_PER_CLASS) | examples.multilabel, 0, codes + 1)
+    size = 1.0
+    for weights in (examples.weights[rows], 1 / np.bincount(groups)[groups]):
+        shares = weights / weights.sum()
+        best = np.maximum.accumulate(leads @ shares - _CAUTION * np.linalg.norm(leads * shares, axis=1))
+        enough = int(np.argmax(best >= best[-1] - TOLERANCE))
+        around = slice(max(enough - 1, 0), enough + 1)
+        size = max(size, float(np.interp(best[-1] - TOLERANCE, best[around], sizes[around])))
+    return size
 
 
 def calibrate(held: HeldOut, examples: Examples) -> float:

@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clausewise.features.tokens import token_ids
+from clausewise.rulebook.language import parse, parse_term
+from clausewise.rulebook.learning.terms import find_terms, is_banned
+from clausewise.rulebook.matching import applies
+
+WORDS = ["card", "cards", "cardigan", "lost", "the", "don't", "好吃", ":)", "and", "7"]
+TEXTS = st.lists(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join), min_size=1, max_size=12)
+
+
+@given(TEXTS)
+def test_a_candidate_has_the_texts_that_its_written_form_matches(texts):
+    terms = find_terms(token_ids(texts))
+    written = [parse(str(terms[number])) for number in range(len(terms))]
+    assert (applies(written, texts).T.toarray() == terms.texts.toarray()).all()
+
+
+@given(TEXTS, st.sampled_from(["cards", "card*", "lost card", "好"]))
+def test_no_candidate_is_banned(texts, ban):
+    banned = [parse_term(ban)]
+    terms = find_terms(token_ids(texts), banned)
+    assert not any(is_banned(terms[number], banned) for number in range(len(terms)))
+
+
+def test_a_ban_reaches_phrases_and_prefixes_but_not_other_words():
+    def banned(ban):
+        terms = ["cards", "card", "card*", "lost cards", "lost card*", "lost"]
+        return [term for term in terms if is_banned(parse_term(term), [parse_term(ban)])]
+
+    assert banned("cards") == ["cards", "card*", "lost cards", "lost card*"]
+    assert banned("lost cards") == ["lost cards", "lost card*"]
