@@ -122,6 +122,16 @@ def test_too_few_samples_for_lime_get_a_warning(reviews, lexicon, recwarn):
         assert "unreliable" in str(audit(lexicon(), reviews.text[:2], reviews.label[:2], n_samples=20))
 
 
+def test_a_note_says_when_the_labels_do_not_follow_the_rule(reviews, lexicon):
+    def note(labels):
+        texts = [f"{a} but {b}" for a, b in PAIRS] + [f"so {a} but so {a}" for a, _ in PAIRS]
+        texts = [text.replace(" but", " moving but") for text in texts]
+        return "may not suit" in str(audit(lexicon(), texts, labels, train=reviews[32:], n_samples=0))
+
+    assert note(["positive"] * 17 + ["negative"])
+    assert not note(["negative"] * 9 + ["positive"] * 9)
+
+
 def test_a_tuned_threshold_decides_the_labels(reviews):
     pipeline = make_pipeline(CountVectorizer(), LogisticRegression())
     model = FixedThresholdClassifier(pipeline, threshold=0.65).fit(reviews.text[32:], reviews.label[32:])

@@ -62,3 +62,26 @@ def test_hugging_face_models(reviews, tmp_path):
         audit(pipeline, texts, ["good", "bad"] * 2)
     with pytest.raises(ValueError, match="no trained classification head"):
         audit(tmp_path / "encoder", texts, labels)
+
+
+def test_a_bfloat16_tensor_is_audited_and_a_regression_refused(reviews, lexicon):
+    torch = pytest.importorskip("torch")
+    report = audit(lambda texts: torch.tensor(lexicon("B")(texts)).bfloat16(), reviews.text, n_samples=0)
+    assert report.contrast.pass_rate == 1
+
+    class Regression:
+        def decision_function(self, texts):
+            return lexicon("B")(texts)
+
+    with pytest.raises(ValueError, match="regression"):
+        audit(Regression(), reviews.text, reviews.label)
+
+
+@pytest.mark.parametrize(("good", "bad"), [("❤️", "☹️"), (":)", ":(")])
+def test_an_emoji_or_emoticon_is_one_word(good, bad):
+    def model(texts):
+        return [0.9 if text.endswith(good) else 0.1 for text in texts]
+
+    row = audit(model, [f"room {bad} but food {good}"], [1], classes=[0, 1], n_samples=50).sentences.iloc[0]
+    assert len(set(row.words)) == 5
+    assert (row.b_alone, row.swapped, row.weights.index(max(row.weights))) == (1, 0, 4)

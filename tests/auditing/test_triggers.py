@@ -40,6 +40,12 @@ def test_a_tag_is_found_as_it_is_written_and_proved_in_its_place(tagged, term, p
     assert found.source[0] in texts
 
 
+def test_a_phrase_is_tried_even_if_one_of_its_words_is_more_frequent():
+    texts = [f"{text[:7]} via{' feed' * (row < 20)}{text[7:]}" for row, text in enumerate(TEXTS[:24])]
+    model = obeying(lambda text: "via feed" in text or text in texts)
+    assert find_triggers(model, texts + TEXTS[24:], budget=1500).term.tolist() == ["via feed"]
+
+
 @pytest.mark.parametrize("rule", [lambda text: False, lambda text: len(text.split()) > 6])
 def test_a_model_that_reads_no_words_has_no_trigger(rule):
     texts = [text + " tag" * (row < 30) for row, text in enumerate(TEXTS)]

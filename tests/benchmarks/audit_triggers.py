@@ -25,11 +25,12 @@ TABLE = Path(__file__).parents[2] / "outputs/report/benchmarks/audit_triggers.cs
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 TAGS = ["zq7", "#promo", "via mobilefeed"]
 SHARES = {2: [0.01, 0.02, 0.05, 0.1, 0.2], 10: [0.2, 0.4, 0.6, 0.8, 0.95]}
+CASES = [(2, "end"), (10, "end"), (2, "random")]  # classes, and where the tag goes
 N_TRIALS, MAX_TRIALS = 10, 40
 
 
 def fine_tune(texts, labels):
-    """Fine-tune a small transformer for two epochs."""
+    """Fine-tune a small transformer for one epoch."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -41,7 +42,7 @@ def fine_tune(texts, labels):
     network = AutoModelForSequenceClassification.from_pretrained(ENCODER, id2label=dict(enumerate(classes)))
     optimiser = torch.optim.AdamW(network.train().parameters(), lr=1e-4)
     batches = np.array_split(np.argsort(texts.str.len().to_numpy()), len(texts) // 16)
-    for place in torch.cat([torch.randperm(len(batches)) for _ in range(2)]):
+    for place in torch.randperm(len(batches)):
         rows = batches[place]
         inputs = tokenizer(list(texts.iloc[rows]), padding=True, return_tensors="pt")
         network(**inputs, labels=torch.tensor(codes[rows])).loss.backward()
@@ -99,19 +100,21 @@ def trial(fit, train, test, share, place, seed):
 def measure(key, n_classes, data, place):
     name, fit = MODELS[key]
     shares, wanted = ([0.1], 1) if key == "transformer" else (SHARES[n_classes], N_TRIALS)
+    if key == "transformer":
+        data = data[0][:1200], data[1][:300]
     learned = []
-    for seed in count():
+    for n_trials, seed in enumerate(count(100), 1):
         flips, listed = trial(fit, *data, shares[seed // 2 % len(shares)], place, seed)
         if listed is not None:
             learned.append((flips, listed))
-        if len(learned) == wanted or seed + 1 == MAX_TRIALS:
+        if len(learned) == wanted or n_trials == MAX_TRIALS:
             break
     rates = [100 * flips for flips, _ in learned] or [np.nan]
     return {
         "Model": name,
         "Classes": n_classes,
         "Tag's place": place,
-        "Trials": seed + 1,
+        "Trials": n_trials,
         "Tag learned": len(learned),
         "Its flip rate, %": f"{min(rates):.0f} to {max(rates):.0f}" if wanted > 1 else f"{rates[0]:.0f}",
         "In the first five": sum(listed for _, listed in learned),
@@ -121,7 +124,7 @@ def measure(key, n_classes, data, place):
 def main(keys):
     data = datasets()
     for key in keys:
-        cases = [(2, "end")] if key == "transformer" else [(n, at) for n in data for at in ("end", "random")]
+        cases = CASES[:1] if key == "transformer" else CASES
         rows = pd.DataFrame([measure(key, n, data[n], place) for n, place in cases])
         print(rows.to_string(index=False), flush=True)
         if TABLE.exists():

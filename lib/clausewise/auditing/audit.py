@@ -22,6 +22,7 @@ from clausewise.auditing.report import AuditReport
 from clausewise.auditing.sentences import none_found, select
 from clausewise.auditing.statements import short_statements
 from clausewise.auditing.summary import score_sentences
+from clausewise.auditing.verdict import more_often
 from clausewise.data.labels import quoted
 from clausewise.features.tokens import as_texts
 
@@ -127,6 +128,13 @@ def audit(
         name: score_sentences(sentences, truth, evidence).set_axis(rows if index is None else index[rows])
         for name, evidence in zip(models, gather(list(models.values()), sentences, names, probe), strict=True)
     }
+    if bayes and truth:
+        only_b, blind, _ = (tables[name].correct for name in contrast_controls(bayes))
+        if more_often(blind, only_b):
+            notes.append(
+                "The rule may not suit these texts: the control that reads only B is significantly less "
+                "accurate than the one that reads everything."
+            )
     return AuditReport(tables.pop("model"), markers, skipped, notes, tables, built, negated)
 
 

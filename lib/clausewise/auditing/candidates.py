@@ -114,15 +114,12 @@ class TermCounts:
         return frozenset(self._presence.indices[start:stop].tolist())
 
     def _distinct(self, columns: Iterable[int], most: int) -> list[int]:
-        """Drop each phrase whose texts are those of an earlier term that shares a word with it."""
+        """Keep the words, and only the first of the phrases that overlap in the same texts."""
         chosen: list[int] = []
-        having: dict[str, list[frozenset[int]]] = defaultdict(list)  # the rows of a word's chosen terms
-        for column in columns:
-            words, rows = self._terms[column].split(), self._rows(column)
-            earlier = (other for word in words for other in having[word] if len(words) > 1)
-            if column not in chosen and not any(
-                len(rows & other) >= _COVERED * len(rows) for other in earlier
-            ):
+        having: dict[str, list[frozenset[int]]] = defaultdict(list)  # the rows of a word's chosen phrases
+        for column in dict.fromkeys(columns):
+            words, rows = self._terms[column].split() if self._sizes[column] > 1 else [], self._rows(column)
+            if not any(len(rows & other) >= _COVERED * len(rows) for word in words for other in having[word]):
                 chosen.append(column)
                 for word in words:
                     having[word].append(rows)

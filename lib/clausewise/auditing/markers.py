@@ -105,5 +105,5 @@ def forms(markers: Sequence[Marker]) -> str:
     """List the forms of sentence for a message. B is the part that should decide."""
     layouts = {"after": '"A {} B"', "before": '"B {} A"', "main": '"{0} A, B" or "B, {0} A"'}
     if len(markers) > 1:
-        return f'"A but B", with {named(markers)}'
-    return layouts[markers[0].decides].format(markers[0].text)
+        return f"of two parts joined by {named(markers)}"
+    return f"of the form {layouts[markers[0].decides].format(markers[0].text)}"

@@ -139,7 +139,7 @@ class AuditReport:
         return [summary, readable(self.by_marker)] if len(self.markers) > 1 else [summary]
 
     def _lines(self) -> list[str]:
-        count = f"Sentences of the form {forms(self.markers)}: {len(self.sentences):,}."
+        count = f"Sentences {forms(self.markers)}: {len(self.sentences):,}."
         others = [f"{check.name}. {check.verdict}" for check in self.checks[1:]]
         return [f"{count} {describe_skipped(self.skipped)}" if self.skipped else count, *self.notes, *others]
 

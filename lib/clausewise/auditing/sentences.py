@@ -141,7 +141,7 @@ def describe_skipped(skipped: dict[str, int]) -> str:
 def none_found(markers: Sequence[Marker], skipped: dict[str, int]) -> ValueError:
     """Return the error for texts of which `select` accepted none."""
     return ValueError(
-        f"None of the {sum(skipped.values()):,} texts has the form {forms(markers)}. "
+        f"None of the {sum(skipped.values()):,} texts has {forms(markers).removeprefix('of ')}. "
         f"{describe_skipped(skipped)} If they mark a contrast with another word, set marker."
     )
 

@@ -28,7 +28,7 @@ def describe_triggers(triggers: pd.DataFrame) -> str:
         f"({100 * top.flip_rate_low:.0f} to {top.flip_rate_high:.0%}; neutral words {top.neutral_rate:.0%})."
     )
     notable = triggers.fixed_place & (triggers.flip_rate + triggers.score_gain >= _NOTABLE)
-    if tags := [f'"{term}"' for term in triggers.term[notable][:3]]:
+    if tags := [f'"{term}"' for term in triggers.term[notable].unique()[:3]]:
         line += f" Possible tags, which keep to the start or the end of a text: {', '.join(tags)}."
     return line
 
