@@ -24,7 +24,6 @@ from engines import DuckDB, Node, PostgreSQL  # noqa: E402
 
 N_TERMS = 500
 N_ROWS = 1_000_000
-PRECISION = 0.9
 
 
 def agreement(duckdb, postgresql, node):
@@ -35,7 +34,8 @@ def agreement(duckdb, postgresql, node):
         train = rows.drop(held_out.index)
         model = RuleBook(N_TERMS).fit(train.text, train.label)
         books = [model.book_]
-        precision = PRECISION / 2 if model.multilabel_ else PRECISION  # a whole list is harder to get right
+        # A book can reach its own accuracy as a precision, and must abstain on some texts to show it.
+        precision = model.score(held_out.text, held_out.label)
         books.append(model.set_precision(held_out.text, held_out.label, precision).book_)
         answers = [answer for book in books for answer in expected(book, texts)]
         row = {"Corpus": title, "Texts": f"{len(texts):,}", "Unsure": f"{answers.count(None):,}"}
