@@ -128,6 +128,16 @@ def test_a_workbook_as_people_type_it():
     assert opened(content).book_.rules == opened(CLEAN).book_.rules
 
 
+def test_a_reviewers_own_column_is_ignored_but_a_misspelt_one_is_refused():
+    with pytest.warns(UserWarning, match="ignored the columns 'approved by'"):
+        book = opened(
+            workbook(["label", "points", "when", "Approved by"], ["a", 1, "x", "us"], ["b", 1, "y"])
+        )
+    assert book.predict(["y"]).tolist() == ["b"]
+    with pytest.raises(ValueError, match="its column, 'lock', is unknown"):
+        opened(workbook(["label", "points", "when", "lock"], ["a", 1, "x", True]))
+
+
 def test_a_workbook_holds_text_and_no_formula():
     book = Book((Rule("=1+1", 1, parse("a"), note="=HYPERLINK(1)"),), ("=1+1", "b"))
     sheets = openpyxl.load_workbook(io.BytesIO(saved(book, "rules.xlsx")))
@@ -146,6 +156,8 @@ def test_a_workbook_holds_text_and_no_formula():
         (CLEAN.replace("label: 'no'", "label: 'No'"), "line 5: 'No' and 'no' would be two labels"),
         (CLEAN.replace("format: 1", "format: 2"), "reads up to 1. Upgrade clausewise"),
         (CLEAN.replace("  - {label: 'no'", "\t- {label: 'no'"), "Indent with spaces"),
+        (CLEAN.replace("format: ", "format:\u00a0"), "Replace the non-breaking spaces"),
+        (f"```yaml\n{CLEAN}```", "Delete the lines of backticks"),
         (CLEAN + "rules: []", "line 6: 'rules' is given twice, also on line 3"),
         (CLEAN + "banned: !!python/object/apply:os.getcwd []", "line 6: YAML gives a leading"),
         (CLEAN + "banned: " + "[" * 50 + "]" * 50, "nested over 6 deep"),
@@ -162,7 +174,7 @@ def test_a_workbook_holds_text_and_no_formula():
         ),
         (workbook(["text", "label"], ["hello", "a"]), "needs a header row with label, points, when"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_an_error_names_its_place_and_remedy(content, message):
     with pytest.raises(ValueError, match=re.escape(message)):

@@ -1,8 +1,10 @@
 """The rule file as a workbook, with the sheets rules, start, banned and settings."""
 
 import io
+import warnings
 import zlib
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -127,6 +129,7 @@ def _rows(sheet: Any, kind: str, name: str) -> Iterator[Cells]:
     """Yield the rows below the header, which is the first row that names the required columns."""
     required = list(SHEETS[kind])[: 3 if kind == "rules" else 1]
     header: list[str] = []
+    remarks: list[str] = []
     skipped = False
     sheet.reset_dimensions()  # some programs store wrong ones
     for number, row in enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS), 1):
@@ -140,10 +143,11 @@ def _rows(sheet: Any, kind: str, name: str) -> Iterator[Cells]:
         if not header:
             names = [text.strip().lower() for text in texts]
             header, skipped = (names, False) if set(required) <= set(names) else ([], True)
+            remarks = _remark_columns(header, kind, f"{name}, sheet {sheet.title}")
             continue
         cells: Cells = {}
         for index, (column, text, cell) in enumerate(zip(header, texts, row, strict=True), 1):
-            if not text and column not in SHEETS[kind]:
+            if column in remarks or (not text and column not in SHEETS[kind]):
                 continue
             place = f"cell {get_column_letter(index)}{number} of the sheet {sheet.title}"
             if cell.data_type in ("f", "e", "d"):
@@ -157,6 +161,14 @@ def _rows(sheet: Any, kind: str, name: str) -> Iterator[Cells]:
         yield cells
     if skipped:
         raise ValueError(f"{name}: the sheet {sheet.title} needs a header row with {', '.join(required)}.")
+
+
+def _remark_columns(header: list[str], kind: str, place: str) -> list[str]:
+    """Find the columns that a reviewer added. One that is spelt nearly like ours is more likely a slip."""
+    added = [name for name in header if name and not get_close_matches(name, SHEETS[kind], cutoff=0.75)]
+    if added:
+        warnings.warn(f"{place}: ignored the columns {', '.join(map(repr, added))}.", stacklevel=2)
+    return added
 
 
 def _text(value: Any) -> str:

@@ -67,7 +67,7 @@ def read_yaml(content: bytes, name: str) -> Record:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
         line = f", line {mark.line + 1}" if mark else ""
-        remedy = "Indent with spaces, not tabs" if mark and _has_tab(content, mark.line) else _QUOTING
+        remedy = _remedy(content.splitlines()[max(mark.line - 1, 0) : mark.line + 2] if mark else [])
         raise ValueError(f"{name}{line}: this is not valid YAML ({error.problem}). {remedy}.") from None
     except yaml.YAMLError:
         raise ValueError(
@@ -81,8 +81,16 @@ def read_yaml(content: bytes, name: str) -> Record:
     return record
 
 
-def _has_tab(content: bytes, line: int) -> bool:
-    return any(text.lstrip(b" ").startswith(b"\t") for text in content.splitlines()[line : line + 2])
+def _remedy(lines: list[bytes]) -> str:
+    """Name the likely cause in the lines around an error. Pasting brings in what the eye misses."""
+    causes = {
+        rb"^ *\t": "Indent with spaces, not tabs",
+        rb"(^|:) *\xc2\xa0": "Replace the non-breaking spaces near it with plain ones",
+        rb"^```": "Delete the lines of backticks",
+    }
+    return next(
+        (text for cause, text in causes.items() if re.search(cause, b"\n".join(lines), re.M)), _QUOTING
+    )
 
 
 def _check_structure(content: bytes, name: str) -> None:
