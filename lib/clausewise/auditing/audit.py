@@ -12,7 +12,7 @@ from clausewise._utils.checks import check_choice, plain_labels
 from clausewise.adapters.labels import distinct, find
 from clausewise.adapters.models import adapt
 from clausewise.auditing.built import check_built
-from clausewise.auditing.controls import NaiveBayes, contrast_controls
+from clausewise.auditing.controls import Control, NaiveBayes, contrast_controls
 from clausewise.auditing.english import is_english
 from clausewise.auditing.evidence import Probe, Weights, gather
 from clausewise.auditing.markers import Decides, as_markers
@@ -121,15 +121,16 @@ def audit(
     if warning := probe.too_few_samples(sentences):
         warnings.warn(warning, stacklevel=2)
         notes.append(warning)
-    models = {**(contrast_controls(bayes) if bayes else {}), "model": subject}
+    controls = contrast_controls(bayes) if bayes else {}
+    models: dict[str, Control | AuditedModel] = {**controls, "model": subject}
     truth = None if labels is None else [labels[row] for row in found]
     rows = pd.Index(list(found), dtype=int)
     tables = {
         name: score_sentences(sentences, truth, evidence).set_axis(rows if index is None else index[rows])
         for name, evidence in zip(models, gather(list(models.values()), sentences, names, probe), strict=True)
     }
-    if bayes and truth:
-        only_b, blind, _ = (tables[name].correct for name in contrast_controls(bayes))
+    if controls and truth:
+        only_b, blind, _ = (tables[name].correct for name in controls)
         if more_often(blind, only_b):
             notes.append(
                 "The rule may not suit these texts: the control that reads only B is significantly less "

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -106,7 +107,7 @@ def check_built(
     return Check(NAME, _judge(cases), reason, summary, cases, lines, table)
 
 
-def _pairs(parts: list[str], labels: Sequence[Any]) -> list[tuple[int, int]]:
+def _pairs(parts: list[str], labels: np.ndarray) -> list[tuple[int, int]]:
     """Pair texts of different labels. Each is used once, so that the pairs are independent."""
     pairs: list[tuple[int, int]] = []
     waiting: list[int] = []  # these all have one label

@@ -7,6 +7,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from clausewise.features.contrast import folded_tokens
 
 _MIN_STOP_WORDS = 0.25  # English prose has about 45% of them, other European languages under 20%
+_MIN_KNOWN_WORDS = 0.8
 _N_TEXTS = 500
 
 
@@ -27,10 +28,17 @@ SUBJECT_OPENERS = word_set("the a an this that these those it its he his she her
 
 
 def is_english(texts: Sequence[str]) -> bool:
-    """Tell whether texts are in English, from their share of English stop words.
+    """Tell whether texts are in English, by their stop words or, for terse texts, by their vocabulary.
 
-    >>> is_english(["The plot is dull."]), is_english(["Die Handlung ist langweilig."])
-    (True, False)
+    >>> [is_english([text]) for text in ("The plot is dull.", "Dull plot.", "Die Handlung ist langweilig.")]
+    [True, True, False]
     """
     words = [word for text in texts[:_N_TEXTS] for word in folded_tokens(text) if word.isalpha()]
-    return sum(word in ENGLISH_STOP_WORDS for word in words) > _MIN_STOP_WORDS * len(words)
+    if sum(word in ENGLISH_STOP_WORDS for word in words) > _MIN_STOP_WORDS * len(words):
+        return True
+    if sum(word.isascii() for word in words) <= _MIN_KNOWN_WORDS * len(words):
+        return False
+    from clausewise.data.vectors import load_vectors  # gensim is slow to import
+
+    vocabulary = load_vectors("bundled")
+    return sum(word in vocabulary for word in words) > _MIN_KNOWN_WORDS * len(words)

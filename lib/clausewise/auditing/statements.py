@@ -27,7 +27,8 @@ def short_statements(texts: Sequence[str], markers: Sequence[Marker], seed: int)
     """
     distinct = sorted({text.strip() for text in texts})
     unwanted = {*CONTRASTIVES, *CONCESSIVES, *(marker.folded for marker in markers)}
-    whole, inner = [], []
+    whole: list[str] = []
+    inner: list[str] = []
     for place in np.random.default_rng(seed).permutation(len(distinct))[:_MAX_TEXTS]:
         pieces = [piece.strip() for piece in _SENTENCE_END.split(distinct[place]) if piece.strip()]
         if len(pieces) == 1:
