@@ -24,7 +24,7 @@ results: $(VENV)/.for-report
 	for corpus in mr r8 r52 trec sst2; do $(RESULTS)search-$$corpus search --set dataset=$$corpus || exit; done
 	for corpus in mr r8 r52 trec; do for study in reproduce-$$corpus $$corpus-baselines; do \
 		$(RESULTS)$$study $$study || exit; done; done
-	for study in sst2 sst2-distilbert; do $(RESULTS)$$study $$study || exit; done
+	for study in sst2 sst2-distilbert sst2-audit; do $(RESULTS)$$study $$study || exit; done
 	"$(VENV)/bin/python" outputs/report/front_page.py outputs/report
 
 # Run the tests and check the notebooks. A notebook's cells share a kernel, hence loadfile.
