@@ -184,3 +184,9 @@ def test_a_model_is_imported_by_name_and_never_unpickled(tmp_path, monkeypatch):
         adapt("model.joblib", TEXTS)
     with pytest.raises(FileNotFoundError, match=r"no model at rules\.yaml"):
         adapt("rules.yaml", TEXTS)
+
+
+def test_a_classifier_without_its_vectorizer_is_named():
+    bare = LogisticRegression().fit([[0, 1], [1, 0]], PAIR)
+    with pytest.raises(ValueError, match="LogisticRegression was fitted on a table of features"):
+        adapt(bare, TEXTS)

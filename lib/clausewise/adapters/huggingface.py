@@ -50,6 +50,10 @@ class HuggingFaceClassifier:
             )
         return cls(pipeline.model, pipeline.tokenizer)
 
+    def word_embeddings(self) -> tuple[list[str], np.ndarray]:
+        """Return the words that are one token each, and their input embeddings."""
+        return huggingface.word_embeddings(self.network, self.tokenizer)
+
     @torch.inference_mode()
     def decision_function(self, texts: Sequence[str]) -> np.ndarray:
         """Return (texts, classes) logits."""

@@ -99,7 +99,15 @@ class Adapted:
         self._bytes = 0
 
         sample = texts[:: -(-len(texts) // _N_CHECKED)]
-        values, names = self._ask(self.method, sample)
+        try:
+            values, names = self._ask(self.method, sample)
+        except (AttributeError, IndexError, TypeError, ValueError) as error:
+            if not hasattr(model, "n_features_in_"):
+                raise
+            raise ValueError(
+                f"{name} was fitted on a table of features, and does not take texts. Pass a Pipeline that "
+                "starts with its vectorizer, or a function that builds the table from a list of texts."
+            ) from error
         own = getattr(getattr(model, "__self__", model), "classes_", names)  # or of `pipeline.predict_proba`
         self.own_classes = None if own is None else plain_labels(own)
         unnamed = self.own_classes is None and labels is None and classes is None

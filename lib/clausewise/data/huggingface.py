@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError, safe_open
@@ -120,6 +121,17 @@ def token_ids(tokenizer: Any, texts: Sequence[str], limit: int) -> list[list[int
     """Return at least one and at most `limit` tokens for each text."""
     encoded = tokenizer(list(texts), truncation=True, max_length=limit)["input_ids"] if len(texts) else []
     return [ids or [tokenizer.eos_token_id or 0] for ids in encoded]  # GPT-2 gives an empty text no token
+
+
+def word_embeddings(network: Any, tokenizer: Any) -> tuple[list[str], np.ndarray]:
+    """Return the words that are one token each, in the tokenizer's order, and their input embeddings."""
+    table = network.get_input_embeddings().weight
+    numbers = [[number] for number in range(min(len(tokenizer), len(table)))]
+    pieces = [piece.strip() for piece in tokenizer.batch_decode(numbers)]
+    # A piece from inside a word is another token, or several, once it follows a space.
+    again = tokenizer([f" {piece}" for piece in pieces], add_special_tokens=False)["input_ids"]
+    rows = [row for row, piece in enumerate(pieces) if piece.isalpha() and again[row] == [row]]
+    return [pieces[row] for row in rows], table.detach()[rows].float().cpu().numpy()
 
 
 def unpadded_batches(

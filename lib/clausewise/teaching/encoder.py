@@ -69,6 +69,10 @@ class SentenceEncoder:
             for start in range(0, len(texts), _TEXTS_AT_ONCE):
                 yield self._block(texts[start : start + _TEXTS_AT_ONCE], bar.update)
 
+    def word_embeddings(self) -> tuple[list[str], np.ndarray]:
+        """Return the words that are one token each, and their input embeddings."""
+        return huggingface.word_embeddings(self.network, self.tokenizer)
+
     @torch.inference_mode()
     def _block(self, texts: Sequence[str], advance: Callable[[int], object]) -> np.ndarray:
         given = [self.prefix + (text.lower() if self.lowercase else text) for text in texts]

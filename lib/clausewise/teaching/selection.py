@@ -42,7 +42,7 @@ def label_next(model: Any, unlabelled: Iterable[str], n: int = 50) -> pd.DataFra
     if table.empty:
         return table.assign(suggested=[], probability=[])
     teacher = fit_teacher(model, table.text)
-    if isinstance(teacher, ClassifierTeacher) and not teacher.model.has_scores:
+    if isinstance(teacher, ClassifierTeacher) and not teacher.adapted.has_scores:
         raise ValueError(f"{teacher.name} gives labels without scores, so nothing shows where it is unsure.")
     blocks = teacher.blocks(table.text.tolist())
     codes, top_two = zip(*((one.argmax(axis=1), np.sort(one)[:, -2:].copy()) for one in blocks), strict=True)

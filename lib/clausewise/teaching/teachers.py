@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from clausewise.adapters.opening import is_hugging_face_source
 from clausewise.features.tokens import as_texts
 from clausewise.teaching.head import fit_head
 from clausewise.teaching.propagation import MAX_TEXTS
+from clausewise.teaching.swaps import WordVectors, as_word_vectors
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
 _TEXTS_AT_ONCE = 1024
@@ -34,6 +36,13 @@ class Teacher:
 
     name: str
     classes_: NDArray
+    model: Any
+
+    @cached_property
+    def word_vectors(self) -> WordVectors | None:
+        """The input embeddings of a Hugging Face teacher's words. Other teachers have none."""
+        ask = getattr(self.model, "word_embeddings", None)
+        return as_word_vectors(*ask()) if callable(ask) else None
 
     def blocks(self, texts: Sequence[str]) -> Iterator[NDArray[np.float64]]:
         """Yield the probabilities of some of the texts at a time, in order."""
@@ -64,7 +73,7 @@ class EncoderTeacher(Teacher):
     """A linear head on the sentence vectors of a frozen encoder."""
 
     def __init__(self, encoder: Any, texts: list[str], labels: NDArray, unlabelled: list[str]) -> None:
-        self.encoder, self.name = encoder, getattr(encoder, "name", type(encoder).__name__)
+        self.model, self.name = encoder, getattr(encoder, "name", type(encoder).__name__)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         check_classes(self.classes_)
         room = np.clip(MAX_TEXTS - len(texts), 0, len(unlabelled))
@@ -75,9 +84,9 @@ class EncoderTeacher(Teacher):
 
     def vectors(self, texts: Sequence[str]) -> Iterator[NDArray]:
         """Yield the sentence vectors of some of the texts at a time, in order."""
-        if hasattr(self.encoder, "blocks"):
-            return self.encoder.blocks(texts)
-        return (np.asarray(self.encoder.encode(block), np.float32) for block in _in_blocks(texts))
+        if hasattr(self.model, "blocks"):
+            return self.model.blocks(texts)
+        return (np.asarray(self.model.encode(block), np.float32) for block in _in_blocks(texts))
 
     def blocks(self, texts: Sequence[str]) -> Iterator[NDArray[np.float64]]:
         return (softmax(self.head.logits(block).astype(float), axis=1) for block in self.vectors(texts))
@@ -92,7 +101,7 @@ class ClassifierTeacher(Teacher):
     """Any model that the adapters accept."""
 
     def __init__(self, model: Adapted, texts: list[str]) -> None:
-        self.model, self.name = model, model.name
+        self.adapted, self.model, self.name = model, model.model, model.name
         if model.classes_may_grow:
             for block in _in_blocks(texts):
                 model.probabilities(block)
@@ -100,7 +109,7 @@ class ClassifierTeacher(Teacher):
 
     def blocks(self, texts: Sequence[str]) -> Iterator[NDArray[np.float64]]:
         for block in _in_blocks(texts):
-            chances, codes = self.model.probabilities(block), self.model.codes(block)
+            chances, codes = self.adapted.probabilities(block), self.adapted.codes(block)
             # Where the model's own predict overrules its scores, as a tuned threshold does, that class leads.
             overruled = np.flatnonzero(chances.argmax(axis=1) != codes)
             chances[overruled, codes[overruled]] += 1

@@ -1,12 +1,14 @@
-"""More texts for a teacher to label, where a user has few."""
+"""Short texts for a teacher to label, cut out of the user's."""
 
 import numpy as np
 
 from clausewise.features.tokens import token_spans
 
 
-def spans(texts: list[str], n_texts: int, rng: np.random.Generator) -> list[str]:
+def cut_spans(texts: list[str], n_texts: int, rng: np.random.Generator) -> list[str]:
     """Cut up to `n_texts` different runs of one to six words out of the texts."""
+    if n_texts <= 0:
+        return []
     places = [token_spans(text) for text in texts]
     starts = [(row, first) for row, words in enumerate(places) for first in range(len(words))]
     found = {}
