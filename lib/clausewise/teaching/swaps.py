@@ -16,9 +16,9 @@ from sklearn.preprocessing import normalize
 from clausewise.features.tokens import token_ids, tokenize
 
 N_NEIGHBOURS = 20
-SWAPPED_SHARE = 0.5
-RESIDUAL = 1.0
-ALPHA = 1.0
+SWAPPED_SHARE = 0.4
+SHORTEST, LONGEST = 4, 12  # words
+_KEPT_ERROR = 0.5  # the share of the linear model's error on a text that is made good in its copies
 _COMMON = 0.05  # a word in a larger share of the texts is never swapped out
 _MULTILINGUAL = 60_000  # words, in a vocabulary whose neighbours would be in other languages
 
@@ -41,42 +41,53 @@ def as_word_vectors(words: list[str], embeddings: NDArray) -> WordVectors:
 
 
 def swap_words(
-    texts: list[str], logits: NDArray, sources: NDArray, table: WordVectors, rng: np.random.Generator
+    texts: list[str], logits: NDArray, n_texts: int, table: WordVectors, seed: int
 ) -> tuple[list[str], NDArray]:
-    """Return a new text for each of the rows in `sources`, and an estimate of its logits."""
+    """Cut `n_texts` passages out of texts, and swap some of their words. Return them with estimated logits."""
     vocabulary, ids, offsets = token_ids(texts)
     if len(table.words) > _MULTILINGUAL:
         used = set(vocabulary)
         kept = [row for row, word in enumerate(table.words) if word in used]
         table = WordVectors([table.words[row] for row in kept], table.vectors[kept])
+    if len(table.words) <= N_NEIGHBOURS or not len(ids):
+        return [], logits[:0]
     # The table's words keep their numbers, and the texts' other words follow them.
     numbers = {word: number for number, word in enumerate(dict.fromkeys([*table.words, *vocabulary]))}
-    ids, n_known = np.array([numbers[word] for word in vocabulary], int)[ids], len(table.words)
-    if n_known <= N_NEIGHBOURS:
-        return [], logits[:0]
-
-    def bags(ids: NDArray, offsets: NDArray) -> csr_array:
-        counts = csr_array((np.ones(len(ids), np.float32), ids, offsets), (len(offsets) - 1, len(numbers)))
-        counts = counts[:, :n_known]
-        counts.sum_duplicates()
-        return normalize(counts.sign())
-
-    before = bags(ids, offsets)
-    ridge = Ridge(ALPHA).fit(before @ table.vectors, logits)
-    n_texts_with = np.bincount(before.indices, minlength=n_known)
-    swappable = np.flatnonzero((n_texts_with > 0) & (n_texts_with <= max(_COMMON * len(texts), 2)))
-    if not len(swappable):
-        return [], logits[:0]
-    search = NearestNeighbors(n_neighbors=N_NEIGHBOURS + 1).fit(table.vectors)
-    neighbours = np.repeat(np.arange(len(numbers))[:, None], N_NEIGHBOURS, axis=1)
-    neighbours[swappable] = search.kneighbors(table.vectors[swappable], return_distance=False)[:, 1:]
-
-    new = np.concatenate([ids[offsets[row] : offsets[row + 1]] for row in sources])
-    new_offsets = np.r_[0, np.cumsum(np.diff(offsets)[sources])]
-    places = np.flatnonzero(rng.random(len(new)) < SWAPPED_SHARE)
-    new[places] = neighbours[new[places], rng.integers(N_NEIGHBOURS, size=len(places))]
+    ids = np.array([numbers[word] for word in vocabulary])[ids]
+    bags = _bags(ids, offsets, len(table.words))
+    ridge = Ridge().fit(bags @ table.vectors, logits)
     effects = table.vectors @ ridge.coef_.T
-    residuals = logits - before @ effects - ridge.intercept_
+    errors = logits - bags @ effects - ridge.intercept_
+
+    rng, sizes = np.random.default_rng(seed), np.diff(offsets)
+    sources = np.resize(rng.permutation(np.flatnonzero(sizes)), n_texts)
+    lengths = np.minimum(sizes[sources], rng.integers(SHORTEST, LONGEST + 1, n_texts))
+    starts, ends = offsets[sources] + rng.integers(sizes[sources] - lengths + 1), np.r_[0, np.cumsum(lengths)]
+    new = ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])]
+    n_texts_with = np.bincount(bags.indices, minlength=len(numbers))[new]
+    swappable = (n_texts_with > 0) & (n_texts_with <= max(_COMMON * len(texts), 2))
+    places = np.flatnonzero(swappable & (rng.random(len(new)) < SWAPPED_SHARE))
+    new[places] = _any_neighbours(new[places], table.vectors, rng)
+
     words = np.array(list(numbers), object)[new]
-    made = [" ".join(words[start:end]) for start, end in pairwise(new_offsets)]
-    return made, bags(new, new_offsets) @ effects + ridge.intercept_ + RESIDUAL * residuals[sources]
+    corrections = _KEPT_ERROR * np.sqrt(lengths / sizes[sources])[:, None] * errors[sources]
+    estimates = _bags(new, ends, len(table.words)) @ effects + ridge.intercept_ + corrections
+    return [" ".join(words[start:end]) for start, end in pairwise(ends)], estimates
+
+
+def _bags(ids: NDArray, offsets: NDArray, n_words: int) -> csr_array:
+    """Mark which of the first `n_words` each text has, in rows of unit length."""
+    shape = len(offsets) - 1, max(n_words, ids.max() + 1)
+    counts = csr_array((np.ones(len(ids), np.float32), ids, offsets), shape)[:, :n_words]
+    counts.sum_duplicates()
+    return normalize(counts.sign())
+
+
+def _any_neighbours(ids: NDArray, vectors: NDArray, rng: np.random.Generator) -> NDArray:
+    """Draw one of the nearest other words for each word."""
+    if not len(ids):
+        return ids
+    different, rows = np.unique(ids, return_inverse=True)
+    search = NearestNeighbors(n_neighbors=N_NEIGHBOURS + 1).fit(vectors)
+    nearest = search.kneighbors(vectors[different], return_distance=False)
+    return nearest[rows, rng.integers(1, N_NEIGHBOURS + 1, len(ids))]
