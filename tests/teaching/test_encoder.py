@@ -7,6 +7,7 @@ import pytest
 torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
 
 from clausewise import RuleBook, teach  # noqa: E402
+from clausewise.data import huggingface  # noqa: E402
 from clausewise.teaching.encoder import SentenceEncoder  # noqa: E402
 from clausewise.teaching.teachers import ClassifierTeacher, EncoderTeacher, fit_teacher  # noqa: E402
 
@@ -94,3 +95,14 @@ def test_a_folder_is_a_classifier_only_if_it_has_a_trained_head(tmp_path):
         file.unlink()
     with pytest.raises(ValueError, match=r"plain.*tokenizer"):
         fit_teacher(tmp_path / "plain", TEXTS, labels)
+
+
+def test_word_embeddings_are_those_of_whole_words():
+    network = transformers.BertModel(transformers.BertConfig(vocab_size=10, **SIZES))
+    pieces = transformers.BertTokenizer(vocab={w: n for n, w in enumerate([*WORDS[:7], "##ly", "7", "dull"])})
+    words, vectors = huggingface.word_embeddings(network, pieces)
+    assert words == ["but", "warm", "dull"]
+    assert (vectors == network.get_input_embeddings().weight[[5, 6, 9]].detach().numpy()).all()
+    vocabulary = {piece: number for number, piece in enumerate(["<|endoftext|>", "Ġ", "a", "b", "Ġa"])}
+    pairs = transformers.GPT2Tokenizer(vocab=vocabulary, merges=[("Ġ", "a")])
+    assert huggingface.word_embeddings(network, pairs)[0] == ["a"]

@@ -15,9 +15,9 @@ from sklearn.preprocessing import normalize
 
 from clausewise.features.tokens import token_ids, tokenize
 
-N_NEIGHBOURS = 20
-SWAPPED_SHARE = 0.4
-SHORTEST, LONGEST = 4, 12  # words
+_N_NEIGHBOURS = 20
+_SWAPPED_SHARE = 0.4
+_SHORTEST, _LONGEST = 4, 12  # words
 _KEPT_ERROR = 0.5  # the share of the linear model's error on a text that is made good in its copies
 _COMMON = 0.05  # a word in a larger share of the texts is never swapped out
 _MULTILINGUAL = 60_000  # words, in a vocabulary whose neighbours would be in other languages
@@ -43,13 +43,13 @@ def as_word_vectors(words: list[str], embeddings: NDArray) -> WordVectors:
 def swap_words(
     texts: list[str], logits: NDArray, n_texts: int, table: WordVectors, seed: int
 ) -> tuple[list[str], NDArray]:
-    """Cut `n_texts` passages out of texts, and swap some of their words. Return them with estimated logits."""
+    """Return `n_texts` passages of the texts with some words swapped, and their estimated logits."""
     vocabulary, ids, offsets = token_ids(texts)
     if len(table.words) > _MULTILINGUAL:
         used = set(vocabulary)
         kept = [row for row, word in enumerate(table.words) if word in used]
         table = WordVectors([table.words[row] for row in kept], table.vectors[kept])
-    if len(table.words) <= N_NEIGHBOURS or not len(ids):
+    if len(table.words) <= _N_NEIGHBOURS or not len(ids):
         return [], logits[:0]
     # The table's words keep their numbers, and the texts' other words follow them.
     numbers = {word: number for number, word in enumerate(dict.fromkeys([*table.words, *vocabulary]))}
@@ -61,12 +61,12 @@ def swap_words(
 
     rng, sizes = np.random.default_rng(seed), np.diff(offsets)
     sources = np.resize(rng.permutation(np.flatnonzero(sizes)), n_texts)
-    lengths = np.minimum(sizes[sources], rng.integers(SHORTEST, LONGEST + 1, n_texts))
+    lengths = np.minimum(sizes[sources], rng.integers(_SHORTEST, _LONGEST + 1, n_texts))
     starts, ends = offsets[sources] + rng.integers(sizes[sources] - lengths + 1), np.r_[0, np.cumsum(lengths)]
     new = ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])]
     n_texts_with = np.bincount(bags.indices, minlength=len(numbers))[new]
     swappable = (n_texts_with > 0) & (n_texts_with <= max(_COMMON * len(texts), 2))
-    places = np.flatnonzero(swappable & (rng.random(len(new)) < SWAPPED_SHARE))
+    places = np.flatnonzero(swappable & (rng.random(len(new)) < _SWAPPED_SHARE))
     new[places] = _any_neighbours(new[places], table.vectors, rng)
 
     words = np.array(list(numbers), object)[new]
@@ -88,6 +88,6 @@ def _any_neighbours(ids: NDArray, vectors: NDArray, rng: np.random.Generator) ->
     if not len(ids):
         return ids
     different, rows = np.unique(ids, return_inverse=True)
-    search = NearestNeighbors(n_neighbors=N_NEIGHBOURS + 1).fit(vectors)
+    search = NearestNeighbors(n_neighbors=_N_NEIGHBOURS + 1).fit(vectors)
     nearest = search.kneighbors(vectors[different], return_distance=False)
-    return nearest[rows, rng.integers(1, N_NEIGHBOURS + 1, len(ids))]
+    return nearest[rows, rng.integers(1, _N_NEIGHBOURS + 1, len(ids))]

@@ -12,7 +12,6 @@ from sklearn.base import clone
 from clausewise._utils.checks import as_labels, check_number
 from clausewise.data.labels import quoted
 from clausewise.features.tokens import as_texts
-from clausewise.rulebook.estimator import RuleBook
 from clausewise.rules.base import TextClassifier
 from clausewise.teaching.head import N_FOLDS, stratified_folds
 from clausewise.teaching.lesson import make_lesson
@@ -22,8 +21,6 @@ from clausewise.teaching.teachers import DEFAULT_ENCODER, Teacher, fit_teacher
 Student = TypeVar("Student", bound=TextClassifier)
 _N_HELD_OUT = 500  # texts that measure agreement, or compare the teacher with the student alone
 _ENOUGH_TO_SPARE = 2_000  # unlabelled texts, of which a tenth can stay out of the final fit
-# Real texts beyond which swapped ones stop helping.
-_ENOUGH_FOR_A_BOOK, _ENOUGH_FOR_A_MACHINE = 20_000, 4_000
 
 
 def teach(
@@ -84,11 +81,10 @@ def teach(
     _warn_if_worse(teacher, student, labelled, given)
 
     rng, held = np.random.default_rng(random_state), list[str]()
-    enough = _ENOUGH_FOR_A_BOOK if isinstance(student, RuleBook) else _ENOUGH_FOR_A_MACHINE
     seed = int(rng.integers(2**32))
     if len(others) >= _ENOUGH_TO_SPARE:
         held, others = _split(others, min(_N_HELD_OUT, len(others) // 10), rng)
-    shown, targets = make_lesson(teacher, labelled, given, others, enough, seed)
+    shown, targets = make_lesson(teacher, labelled, given, others, seed)
     if np.ptp(targets.codes) == 0:
         raise ValueError(
             f"The teacher gives every text the label {targets.classes.tolist()[targets.codes[0]]!r}, so "
@@ -100,7 +96,7 @@ def teach(
         out = set(map(wording, held))
         rows = [row for row, text in enumerate(labelled) if wording(text) not in out]
         rest = [text for text in others if wording(text) not in out]
-        lesson = make_lesson(teacher, [labelled[row] for row in rows], given[rows], rest, enough, seed)
+        lesson = make_lesson(teacher, [labelled[row] for row in rows], given[rows], rest, seed)
         measured = _quietly_fitted(student, *lesson)
     student.agreement_ = float(np.mean(measured.predict(held) == teacher.predict_unseen(held)))
     return student
