@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import cross_val_predict
 
 from clausewise import RuleBook, RuleClassifier, lab, load_corpus
 from clausewise.baselines.linear import linear_svm
@@ -45,7 +44,7 @@ def time_():
 
 
 def suspects():
-    train, found = load_corpus("banking77").train, {"clausewise": [], "Cross-validated SVM": []}
+    train, found = load_corpus("banking77").train, []
     for seed in range(5):
         random = np.random.default_rng(seed)
         intents = np.sort(random.choice(train.label.unique().tolist(), 10, replace=False))
@@ -55,14 +54,14 @@ def suspects():
         codes[swapped] = (codes[swapped] + random.integers(1, 10, len(swapped))) % 10
         rows = rows.assign(label=intents[codes].tolist(), row=rows.index)
 
-        book = RuleBook().fit(rows.text, rows.label)
-        listed = lab.suspect_labels(RuleClassifier(random_state=seed), book, rows, seed).row
-        margins = cross_val_predict(linear_svm(), rows.text, codes, cv=5, method="decision_function")
-        by_svm = np.argsort(margins[rows.index, codes] - margins.max(axis=1))
-        for name, ranking in zip(found, [listed, by_svm], strict=True):
-            found[name].append(np.isin(swapped, ranking[: len(swapped)]).mean())
-    for name, shares in found.items():
-        yield {"Ranked by": name, "Mean": f"{np.mean(shares):.0%}", "Worst draw": f"{min(shares):.0%}"}
+        models = [model.fit(rows.text, rows.label) for model in (RuleBook(100), RuleClassifier())]
+        listed = lab.suspect_labels(rows, *models, seed).row
+        found.append(np.isin(swapped, listed[: len(swapped)]).mean())
+    yield {
+        "Mean": f"{np.mean(found):.0%}",
+        "Worst draw": f"{min(found):.0%}",
+        "Best draw": f"{max(found):.0%}",
+    }
 
 
 def precision():

@@ -91,12 +91,13 @@ def test_an_edited_book_is_never_replaced_and_can_be_updated(folder, tmp_path, m
     )
 
 
-def test_several_labels_for_a_text(tmp_path, monkeypatch):
+def test_several_labels_for_a_text_in_a_table_too_small_to_judge_by(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     kinds = {"stolen": "theft", "refund": "money", "stolen, so a refund": "theft;money", "fine": ""}
     cells = [(f"Card {n} was {words}", labels) for words, labels in kinds.items() for n in range(30)]
     pd.DataFrame(cells).to_csv("mail.csv", index=False, header=False)
     assert main(["train", "mail.csv", "--no-header", "--set", "label_separator=;"]) == 0
+    assert capsys.readouterr().out.startswith("The data is too small to tell")
     for file in ("rules.yaml", "model.clausewise"):
         predicted = load_model(f"outputs/mail/{file}").predict([f"Card was {words}" for words in kinds])
         assert predicted == [["theft"], ["money"], ["money", "theft"], []]

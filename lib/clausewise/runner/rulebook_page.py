@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from clausewise._utils.files import replacing
+from clausewise.experiments.own_data.scores import NO_LABEL
 from clausewise.experiments.own_data.split import Split
 from clausewise.rulebook.estimator import RuleBook
 
@@ -42,6 +43,7 @@ def write_rulebook_page(
         split=split,
         book=book.book_,
         findings=findings,
+        no_label=NO_LABEL,
         tables={name: table.reset_index().to_dict("records") for name, table in tables.items()},
         picture=_base64(picture.getvalue()),
         script=script,
@@ -61,5 +63,5 @@ def _percent(share: float, decimals: int = 1) -> str:
 
 def _brief(value: Any) -> str:
     """Show a text, a label or a list of labels."""
-    text = (", ".join(map(str, value)) or "(none)") if isinstance(value, list) else str(value)
+    text = (", ".join(map(str, value)) or NO_LABEL) if isinstance(value, list) else str(value)
     return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"

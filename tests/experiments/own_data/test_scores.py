@@ -32,18 +32,13 @@ def test_micro_f1_is_scikit_learns(pairs):
     assert micro_f1(labels, predicted) == pytest.approx(f1_score(*matrices, average="micro", zero_division=0))
 
 
-def words(n_texts):
-    wrong = {"book": 0.1, "model": 0.0, "SVM": 0.101, "majority": 0.5}
-    predictions = {name: (np.arange(n_texts) < share * n_texts).tolist() for name, share in wrong.items()}
-    return compare_in_words(score_models([False] * n_texts, predictions), n_texts)
-
-
-def test_the_comparison_follows_the_paired_test_and_says_when_there_are_too_few_texts():
-    assert words(1000) == (
+def test_the_comparison_follows_the_paired_test():
+    n_wrong = {"book": 100, "model": 0, "SVM": 101, "majority": 500}
+    predictions = {name: (np.arange(1000) < count).tolist() for name, count in n_wrong.items()}
+    assert compare_in_words(score_models([False] * 1000, predictions)) == (
         "The book is significantly more accurate than the majority, and less accurate than the model. "
         "It does not differ significantly from the SVM."
     )
-    assert "too small to tell" in words(40)
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +64,6 @@ def test_a_swapped_label_comes_first_with_the_rule_that_disagrees():
     rows = pd.DataFrame(cells, columns=["text", "label"]).assign(row=lambda rows: rows.index + 2)
     rows.loc[7, "label"] = "fees"
     book = RuleBook(max_terms=3).fit(rows.text, rows.label)
-    first = suspect_labels(RuleClassifier(random_state=0), book, rows).iloc[0]
+    first = suspect_labels(rows, book, RuleClassifier().fit(rows.text, rows.label)).iloc[0]
     assert (first.row, first.label, first.suggested) == (9, "fees", "theft")
     assert first.rule.startswith("stolen (+")

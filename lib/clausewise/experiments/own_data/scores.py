@@ -13,7 +13,6 @@ from scipy.stats import binomtest
 from clausewise.experiments.statistics import paired_test
 
 NO_LABEL = "(none)"
-_WIDEST_USEFUL = 0.15  # an interval of accuracy that is wider tells too little
 
 
 def label_sets(labels: Iterable[Any]) -> list[frozenset]:
@@ -79,14 +78,9 @@ def score_models(labels: Iterable[Any], predictions: Mapping[str, Iterable[Any]]
     return pd.DataFrame(rows, pd.Index(right, name="model"))
 
 
-def compare_in_words(scores: pd.DataFrame, n_texts: int) -> str:
+def compare_in_words(scores: pd.DataFrame) -> str:
     """Say which models the first one of `score_models` is significantly ahead of, or behind."""
     own, others = scores.iloc[0], scores.iloc[1:]
-    if own.high - own.low > _WIDEST_USEFUL or n_texts < 50:
-        return (
-            f"The data is too small to tell how good the models are: with {n_texts:,} to score on, the true "
-            f"accuracy could be anywhere from {own.low:.0%} to {own.high:.0%}. Label more texts."
-        )
     differs, lower = others.p < 0.05, others.accuracy < own.accuracy
     behind, ahead, level = (
         " and ".join(f"the {name}" for name in others.index[members])

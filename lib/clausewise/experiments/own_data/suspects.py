@@ -1,42 +1,41 @@
 """Rows whose labels are probably wrong."""
 
-import warnings
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.base import clone
 
 from clausewise._utils.progress import progress
 from clausewise.data.labels import all_labels
+from clausewise.experiments.own_data.rival import LinearRival
 from clausewise.experiments.own_data.split import places
 from clausewise.rulebook.explanation import NO_RULE, ONLY_START
 from clausewise.rules.base import TextClassifier
 
 _COLUMNS = ["row", "text", "label", "suggested", "doubt", "rule"]
 _LARGE = 5_000  # rows, from which three folds are enough
+_LEAST_DOUBT = 0.25  # below it, nearly all disagreements are the SVM's mistakes
 
 
 def suspect_labels(
-    model: TextClassifier, book: Any, rows: pd.DataFrame, random_state: int = 0
+    rows: pd.DataFrame, book: TextClassifier, model: TextClassifier, random_state: int = 0
 ) -> pd.DataFrame:
-    """List the rows that a model labels otherwise when it is fitted without them, the most doubtful first.
+    """List the rows that a cross-validated linear SVM labels otherwise, the most doubtful first.
+
+    The SVM judges because its margins rank wrong labels better than our models' votes do.
 
     Parameters
     ----------
-    model
-        A copy of it is cross-validated on the rows.
-    book
-        Gives the `rule` that speaks for the `suggested` label. Where it has none, the model gives its reason.
     rows : DataFrame
         With a `text`, a `label` and a `row` number.
+    book, model
+        The book gives the `rule` that speaks for the `suggested` label. Where it has none, the model does.
 
     Returns
     -------
     DataFrame
-        `doubt`, from 0 to 1, is the probability of the suggested label minus that of the row's own. With
-        several labels, it is the same for the one label that the model disputes most.
+        `doubt` is the SVM's score of the suggested label minus that of the row's own: about 2 in a clear
+        case. With several labels, it is twice the score of the likeliest label that the row lacks.
     """
     n_folds = 3 if len(rows) >= _LARGE else 5
     folds = (places(rows.text, random_state) * n_folds).astype(int)
@@ -44,37 +43,35 @@ def suspect_labels(
     for fold in progress(range(n_folds), "Checking the labels", delay=1):
         train, held = rows[folds != fold], rows[folds == fold]
         if len(held) and all_labels(train.label).nunique() > 1:
-            with warnings.catch_warnings(action="ignore"):  # the model's own fit has given them
-                fitted = clone(model).fit(train.text, train.label.tolist())
-            found.append(_disputed(fitted, book, held))
-    table = pd.concat(found) if found else pd.DataFrame(columns=_COLUMNS)
-    return table.sort_values(["doubt", "row"], ascending=[False, True], ignore_index=True)[_COLUMNS]
+            found.append(_disputed(LinearRival().fit(train.text, train.label.tolist()), held))
+    if not found:
+        return pd.DataFrame(columns=_COLUMNS)
+    table = pd.concat(found).sort_values(["doubt", "row"], ascending=[False, True], ignore_index=True)
+    rules = _reasons(table, {"": book, "full model: ": model})
+    return table.assign(rule=[rules.get(place, "none of either model") for place in table.index])[_COLUMNS]
 
 
-def _disputed(model: TextClassifier, book: Any, rows: pd.DataFrame) -> pd.DataFrame:
-    chances, given = model.predict_proba(rows.text), model.label_matrix(rows.label.tolist(), len(rows))
-    if model.multilabel_:
-        errors = np.abs(chances - given)
-        codes, doubt = errors.argmax(axis=1), 2 * errors.max(axis=1) - 1
-    else:
-        codes, doubt = chances.argmax(axis=1), chances.max(axis=1) - (chances * given).sum(axis=1)
-        doubt[~given.any(axis=1)] = 0  # the model never saw this label, so it cannot judge
-    kept = (doubt > 0) & model.knows(rows.text)
-    table = rows[kept].assign(doubt=doubt[kept].round(4))
-    texts, codes = table.text.tolist(), codes[kept]
-    rules = _rules(model, book, texts, codes)
-    for place in np.flatnonzero(given[np.flatnonzero(kept), codes]):  # one of several labels is unsupported
-        rules[place] = f"too little speaks for {model.classes_[codes[place]]}"
-    return table.assign(suggested=pd.Series(list(model.predict(texts)), table.index, object), rule=rules)
+def _disputed(svm: LinearRival, rows: pd.DataFrame) -> pd.DataFrame:
+    sums, given = svm.class_sums(rows.text), svm.label_matrix(rows.label.tolist(), len(rows))
+    if svm.multilabel_:  # only a missing label counts: the SVM often overlooks one that is rightly there
+        doubts = 2 * sums * ~given
+    else:  # a label that the SVM never saw cannot be judged
+        doubts = (sums - (sums * given).sum(axis=1, keepdims=True)) * given.any(axis=1, keepdims=True)
+    table = rows.assign(
+        suggested=pd.Series(list(svm.predict(rows.text)), rows.index, object),
+        doubt=doubts.max(axis=1).round(2),
+        disputed=svm.classes_[doubts.argmax(axis=1)],
+    )
+    return table[(table.doubt >= _LEAST_DOUBT) & svm.knows(rows.text)]
 
 
-def _rules(model: TextClassifier, book: Any, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
-    in_book = {label: code for code, label in enumerate(book.classes_.tolist())}
-    book_codes = np.array([in_book.get(label, -1) for label in model.classes_[codes].tolist()], np.intp)
-    rules = book.reasons(texts, book_codes)
-    lacking = [i for i, rule in enumerate(rules) if rule in (NO_RULE, ONLY_START) or book_codes[i] < 0]
-    for place, reason in zip(
-        lacking, model.reasons([texts[i] for i in lacking], codes[lacking]), strict=True
-    ):
-        rules[place] = f"full model: {reason}"
-    return rules
+def _reasons(table: pd.DataFrame, models: Mapping[str, TextClassifier]) -> dict[int, str]:
+    """Find, for each row, the first model in which something speaks for the disputed label."""
+    found: dict[int, str] = {}
+    for prefix, model in models.items():
+        codes = table.disputed.map({label: code for code, label in enumerate(model.classes_.tolist())})
+        asked = table[codes.notna() & ~table.index.isin(list(found))]
+        reasons = model.reasons(asked.text.tolist(), codes[asked.index].to_numpy(np.intp))
+        pairs = zip(asked.index, reasons, strict=True)
+        found |= {place: prefix + text for place, text in pairs if text not in ("", NO_RULE, ONLY_START)}
+    return found
