@@ -2,7 +2,7 @@
 
     python tests/benchmarks/teaching.py accuracy [SETTING ...]    # on test texts; keys of SETTINGS
     python tests/benchmarks/teaching.py encoders [NAME ...]       # on validation texts
-    python tests/benchmarks/teaching.py label_next
+    python tests/benchmarks/teaching.py label_next [SETTING ...]     # on test texts
 
 A run replaces only its own rows. The settings with reviews need reviews/critics.csv in CLAUSEWISE_DATA.
 """
@@ -18,6 +18,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from clausewise import RuleBook, RuleClassifier, load_corpus, teach
 from clausewise.baselines.linear import stem_svm
@@ -71,12 +72,13 @@ def draw(setting, seed):
     return rows[known], rows[~known], unlabelled, corpus.test
 
 
-def taught(student, setting, seed, encoder=DEFAULT_ENCODER):
-    """Return the student and its teacher. This is the only path by which either of them gets texts."""
+def taught(students, setting, seed, encoder):
+    """Teach the students, and return their teacher. This is the only path by which any of them gets texts."""
     known, _, unlabelled, _ = draw(setting, seed)
     teacher = fit_teacher(encoder, known.text, known.label, unlabelled=unlabelled)
-    teach(student, known.text, known.label, unlabelled=unlabelled, teacher=teacher, random_state=seed)
-    return student, teacher
+    for student in students:
+        teach(student, known.text, known.label, unlabelled=unlabelled, teacher=teacher, random_state=seed)
+    return teacher
 
 
 def accuracy(*keys):
@@ -86,15 +88,16 @@ def accuracy(*keys):
     for setting in [SETTINGS[key] for key in keys or SETTINGS]:
         scores = []
         for seed in DRAWS:
-            known, _, _, test = draw(setting, seed)
-            models = {"SVM alone": stem_svm().fit(known.text, known.label)}
-            models["Machine alone"] = RuleClassifier(random_state=seed).fit(known.text, known.label)
-            models["Machine taught"], teacher = taught(
-                RuleClassifier(random_state=seed), setting, seed, encoder
-            )
-            models["Book alone"] = RuleBook(setting.n_terms).fit(known.text, known.label)
-            models["Book taught"], _ = taught(RuleBook(setting.n_terms), setting, seed, encoder)
-            models["Teacher"] = teacher
+            known, _, _, test = draw(setting._replace(unlabelled=None), seed)
+            machine, book = RuleClassifier(random_state=seed, verbose=False), RuleBook(setting.n_terms)
+            models = {
+                "SVM alone": stem_svm().fit(known.text, known.label),
+                "Machine alone": clone(machine).fit(known.text, known.label),
+                "Machine taught": machine,
+                "Book alone": clone(book).fit(known.text, known.label),
+                "Book taught": book,
+                "Teacher": taught([machine, book], setting, seed, encoder),
+            }
             scores.append({name: model.score(test.text, test.label) for name, model in models.items()})
         write("teaching", {"Setting": setting.title, "Terms": setting.n_terms, **summary(scores)})
 
@@ -117,7 +120,7 @@ def encoders(*names):
         write("teaching_encoders", row)
 
 
-def labelling(n=200):
+def labelling(*keys, n=200):
     """Label n more texts, chosen by `label_next` or at random, and fit again."""
     from clausewise.teaching.encoder import SentenceEncoder
 
@@ -133,7 +136,7 @@ def labelling(n=200):
     def book(rows, rest, setting):
         return RuleBook(setting.n_terms).fit(rows.text, rows.label)
 
-    for setting in (SETTINGS["banking77"], SETTINGS["mr"]):
+    for setting in [SETTINGS[key] for key in keys or ("banking77", "mr")]:
         for title, chooser, fit in [("Taught book", teacher, taught_book), ("Book alone", book, book)]:
             scores = []
             for seed in DRAWS:

@@ -41,7 +41,7 @@ def planted(monkeypatch, reviews):
 
 def leaked(key, planted, spy, encoder):
     setting = benchmark.SETTINGS[key]
-    benchmark.taught(spy, setting._replace(n_labels=setting.n_labels and 30), 0, encoder)
+    benchmark.taught([spy], setting._replace(n_labels=setting.n_labels and 30), 0, encoder)
     shown = "\n".join([*encoder.seen, *(text for texts, _ in spy.fits for text in texts)]).lower()
     assert "secret" in shown  # from the other corpus's test texts, which are this one's training texts
     return [text for text in planted[setting.corpus].test.text if text in shown]
