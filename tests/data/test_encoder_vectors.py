@@ -37,5 +37,5 @@ def test_cosines_are_those_of_each_word_encoded_alone_and_centred(encoder):
 
 
 def test_a_folder_without_an_encoder_is_named(tmp_path):
-    with pytest.raises(FileNotFoundError, match="neither a folder with a config.json"):
+    with pytest.raises(FileNotFoundError, match=r"neither a folder with a config\.json"):
         load_vectors(f"hf:{tmp_path}", words=WORDS)

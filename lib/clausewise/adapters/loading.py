@@ -26,8 +26,8 @@ def load_model(path: str | os.PathLike[str] | IO[bytes]) -> Any:
     ['spam', 'ham']
     """
     if isinstance(path, str | os.PathLike):
-        with Path(path).expanduser().open("rb") as file:
-            return load_model(file)
+        with Path(path).expanduser().open("rb") as opened:
+            return load_model(opened)
     file = path if path.seekable() else io.BytesIO(path.read())
     name = Path(str(getattr(path, "name", "The file"))).name
     if _is_model_file(file, name):

@@ -98,7 +98,7 @@ class OutputReader:
                 f"{quoted(self.classes)}. {_NEEDED} Set classes to name every column."
             )
         if names is not None and None not in (columns := [find(name, names) for name in self.classes]):
-            scores = scores[:, columns]
+            scores = scores[:, np.array(columns)]
         if self.kind in (None, "labels"):
             self.kind = "logits" if scores.min() < -1e-6 else "probabilities"
         if self.kind == "logits":

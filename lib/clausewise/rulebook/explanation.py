@@ -11,7 +11,7 @@ from scipy.sparse import vstack
 from clausewise._utils.markup import as_html, paint
 from clausewise.features.tokens import tokenize
 from clausewise.rulebook.book import Book
-from clausewise.rulebook.language import terms_in
+from clausewise.rulebook.language import Term, terms_in
 from clausewise.rulebook.matching import TokenIndex, applies, evidence, index_batches, points
 
 START = "(start)"
@@ -52,7 +52,7 @@ def reasons(book: Book, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
 def rule_table(book: Book, texts: list[str], truth: NDArray[np.bool_]) -> pd.DataFrame:
     """Measure each rule on texts whose labels are given as a (text, label) matrix."""
     conditions = [rule.when for rule in book.rules]
-    prefixed = {
+    prefixed: dict[Term, Counter[str]] = {
         term: Counter() for when in conditions for term in terms_in(when) if any(w.prefix for w in term.words)
     }
     batches = []

@@ -117,7 +117,7 @@ def parse(text: str) -> Condition:
     try:
         condition, _ = _parser().parse(text)
     except UnexpectedCharacters as error:
-        _refuse(error.pos_in_stream, 'this quote is never closed. Add a " after the phrase')
+        _refuse(error.pos_in_stream or 0, 'this quote is never closed. Add a " after the phrase')
     except UnexpectedToken as error:
         _refuse_token(text, error.token)
     return condition

@@ -98,6 +98,7 @@ def _check_structure(content: bytes, name: str) -> None:
     depth = 0
     for event in yaml.parse(content, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        assert event.start_mark  # the parser marks every event
         place = f"{name}, line {event.start_mark.line + 1}"
         if depth > _MAX_NESTING:
             raise ValueError(f"{place}: lists and mappings are nested over {_MAX_NESTING} deep. {_QUOTING}.")

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from clausewise.adapters.loading import load_model
+from clausewise.auditing.verdict import share
 from clausewise.data.labels import all_labels, is_multilabel, quoted
 from clausewise.data.tables import read_examples
-from clausewise.experiments.own_data.scores import is_right, micro_f1, score_classes, share_interval
+from clausewise.experiments.own_data.scores import is_right, micro_f1, score_classes
 from clausewise.experiments.own_data.split import as_classes
 from clausewise.experiments.statistics import paired_test
 from clausewise.rulebook.changes import compare_books
@@ -33,7 +34,7 @@ class _Scored:
         self.right = is_right(self.labels, self.predicted)
 
     def summary(self, texts: pd.Series) -> list[str]:
-        accuracy, low, high = share_interval(self.right)
+        accuracy, low, high = share(self.right)
         size = f" ({self.model.n_terms_:,} terms)" if isinstance(self.model, RuleBook) else ""
         lines = [f"{self.name}{size}: accuracy {accuracy:.1%}, 95% interval {low:.1%} to {high:.1%}"]
         if is_multilabel(self.labels) or self.model.multilabel_:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.stats import binomtest
 
+from clausewise.auditing.verdict import share
 from clausewise.experiments.statistics import paired_test
 
 NO_LABEL = "(none)"
@@ -23,11 +23,6 @@ def label_sets(labels: Iterable[Any]) -> list[frozenset]:
 def is_right(labels: Iterable[Any], predicted: Iterable[Any]) -> NDArray[np.bool_]:
     """Tell which predictions are right. Of several labels, all must be."""
     return np.array([a == b for a, b in zip(label_sets(labels), label_sets(predicted), strict=True)], bool)
-
-
-def share_interval(hits: NDArray[np.bool_]) -> tuple[float, float, float]:
-    """Return a share and its 95% Wilson interval, which stays honest for few texts and shares near 1."""
-    return float(hits.mean()), *binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
 
 
 def score_classes(labels: Iterable[Any], predicted: Iterable[Any]) -> pd.DataFrame:
@@ -70,7 +65,7 @@ def score_models(labels: Iterable[Any], predictions: Mapping[str, Iterable[Any]]
     right = {name: is_right(labels, predicted) for name, predicted in predictions.items()}
     first = next(iter(right))
     for name, predicted in predictions.items():
-        row = dict(zip(("accuracy", "low", "high"), share_interval(right[name]), strict=True))
+        row = dict(zip(("accuracy", "low", "high"), share(right[name]), strict=True))
         if isinstance(labels[0], list):
             row["micro_f1"] = micro_f1(labels, predicted)
         row["macro_f1"] = score_classes(labels, predicted).f1.mean()

@@ -4,6 +4,8 @@ The rules are rows of data, and the query indexes their terms, so a text meets o
 word with it. As SQL expressions, every rule would be tested on every text.
 """
 
+from collections.abc import Callable
+
 from clausewise.rulebook.book import Book
 from clausewise.rulebook.export.quoting import DuckDB, PostgreSQL, comment, quoted_names
 from clausewise.rulebook.export.rendering import render
@@ -18,7 +20,7 @@ def query(book: Book, engine: str, table: str, column: str, output_column: str) 
     if engine == "postgresql":
         _check_term_sizes(book)
     dialect = DuckDB() if engine == "duckdb" else PostgreSQL()
-    filters = {
+    filters: dict[str, Callable[..., str]] = {
         "constant": dialect.constant,
         "text": dialect.string,
         "pattern": dialect.pattern,
