@@ -149,6 +149,8 @@ def test_a_huge_machine_is_refused_with_its_size():
 
 def test_progress_goes_to_standard_error_when_asked_for(capsys):
     small().fit(X, XOR)
+    capsys.readouterr()  # the first fit may say that it is compiling
+    small().fit(X, XOR)
     assert capsys.readouterr() == ("", "")
     small(verbose=True).fit(X, XOR)
     assert "epoch 3 of 3" in capsys.readouterr().err

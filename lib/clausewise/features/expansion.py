@@ -11,33 +11,57 @@ from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options
 from clausewise.features.selection import class_counts, leanings, select
 from clausewise.features.stems import stem
-from clausewise.features.terms import BEFORE, find_terms
+from clausewise.features.terms import BEFORE, Terms, find_terms
 from clausewise.features.tokens import TokenIds, tokenize
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 
+def read_terms(tokens: TokenIds, options: Options) -> Terms:
+    """List the terms of training texts, except those with a stop word."""
+    terms = find_terms(tokens, options.pairs, options.contrast, options.stems)
+    return terms.keep(_not_stopped(terms.names, options)) if options.stop_words else terms
+
+
 def fit_lexicon(
-    tokens: TokenIds, codes: NDArray, vectors: "KeyedVectors | None", options: Options
-) -> Lexicon:
-    """Choose the features of training texts, whose classes are numbered from 0."""
-    terms, present = _read(tokens, options)
+    terms: Terms,
+    codes: NDArray,
+    vectors: "KeyedVectors | None",
+    options: Options,
+    rows: NDArray | None = None,
+) -> tuple[Lexicon, csr_array]:
+    """Choose the features of training texts, whose classes are numbered from 0.
+
+    Returns the lexicon and the matrix of all the texts. With `rows`, only those texts inform the choice.
+    """
+    present, codes = (terms.present, codes) if rows is None else (terms.present[rows], codes[rows])
     counts, sizes = class_counts(present, codes), np.bincount(codes)
-    kept = select(counts, sizes, terms, options)
+    kept = select(counts, sizes, terms.names, options)
     if not len(kept):
         raise ValueError("The training texts hold no words to learn from.")
     if vectors is None or not options.expands:
-        names = [terms[column] for column in kept]
-        return _lexicon(names, names, eye_array(len(kept), dtype=bool, format="csr"), options)
+        names, X = terms.keep(kept)
+        return _lexicon(names, names, eye_array(len(kept), dtype=bool, format="csr"), options), X
+    seen = np.flatnonzero(counts.sum(axis=0))
+    chosen = [terms.names[column] for column in kept]
+    lexicon = _expanded(Terms(terms.names, present).keep(seen), codes, chosen, vectors, options)
+    numbers = {term: row for row, term in enumerate(lexicon.terms)}
+    known = [column for column, name in enumerate(terms.names) if name in numbers]
+    return lexicon, terms.present[:, known] @ lexicon.switches[[numbers[terms.names[c]] for c in known]]
 
+
+def _expanded(
+    training: Terms, codes: NDArray, features: list[str], vectors: "KeyedVectors", options: Options
+) -> Lexicon:
+    """Link the terms to their neighbours. An open vocabulary then chooses its `features` afresh."""
+    terms, present = training
+    counts, sizes = class_counts(present, codes), np.bincount(codes)
     graph = _Graph(vectors, options, terms, leanings(counts, sizes) if options.veto else None)
     if options.vocabulary == "open":
         names, switches = graph.switches(terms, among=None)
         kept = select(class_counts(present, codes, switches), sizes, names, options)
         features = [names[column] for column in kept]
-    else:
-        features = [terms[column] for column in kept]
 
     # The words that can switch a feature on: those of the training texts, then the embedding's commonest.
     common = graph.common + [BEFORE + word for word in graph.common if options.contrast]
@@ -62,15 +86,6 @@ def _not_stopped(terms: list[str], options: Options) -> list[int]:
     stopped = set(map(key, options.stop_words))
     words = (term.removeprefix(BEFORE).split(" ") for term in terms)
     return [row for row, parts in enumerate(words) if not stopped or stopped.isdisjoint(map(key, parts))]
-
-
-def _read(tokens: TokenIds, options: Options) -> tuple[list[str], csr_array]:
-    """List the terms of the texts, and which text has which."""
-    terms, present = find_terms(tokens, options.pairs, options.contrast, options.stems)
-    if options.stop_words:
-        kept = _not_stopped(terms, options)
-        return [terms[column] for column in kept], present[:, kept]
-    return terms, present
 
 
 class _Graph:

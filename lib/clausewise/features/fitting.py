@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clausewise._utils.checks import as_labels
-from clausewise.features.expansion import fit_lexicon
+from clausewise.features.expansion import fit_lexicon, read_terms
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options, checked_options
 from clausewise.features.terms import read
@@ -24,4 +24,5 @@ def fit_features(texts: Iterable[str], labels: Iterable[Any], vectors: Any = Non
     texts = as_texts(texts)
     _, codes = np.unique(as_labels(labels, len(texts)), return_inverse=True)
     checked = checked_options({**vars(Options(**options)), "vectors": vectors})
-    return fit_lexicon(read(texts), codes, None if vectors is None else load_vectors(vectors), checked)
+    loaded = None if vectors is None else load_vectors(vectors)
+    return fit_lexicon(read_terms(read(texts), checked), codes, loaded, checked)[0]

@@ -60,10 +60,7 @@ class Lexicon:
 
     def transform(self, texts: Iterable[str]) -> csr_array:
         """Return the (text, feature) matrix."""
-        return self.matrix(read(texts, self.tokeniser))
-
-    def matrix(self, tokens: TokenIds) -> csr_array:
-        """Return the (text, feature) matrix of texts that are already numbered."""
+        tokens = read(texts, self.tokeniser)
         return incidence(self._term_rows(tokens), tokens.offsets, len(self.terms)) @ self.switches
 
     def _term_rows(self, tokens: TokenIds) -> NDArray[np.int32]:

@@ -2,7 +2,8 @@
 
 import hashlib
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -58,6 +59,10 @@ class Neighbours:
         self.raw = np.ascontiguousarray(vectors.vectors, np.float32)
         self.norms = np.maximum(np.sqrt(np.einsum("ij,ij->i", self.raw, self.raw)), np.float32(1e-30))
 
+    @cached_property
+    def _digest(self) -> Any:
+        return hashlib.sha256(self.raw.data)
+
     def nearest(self, words: Ids, k: int, among: Ids | None = None) -> csr_array:
         """Find each word's k nearest; a row's indices are in order, the nearest first."""
         found = self._search(words, k, None, among) if among is not None else self._cached(words, k, None)
@@ -106,7 +111,7 @@ class Neighbours:
 
     def _cached(self, words: Ids, k: int | None, similarity: float | None) -> csr_array:
         k = k and max(k, _MIN_DEPTH)
-        digest = hashlib.sha256(self.raw.data)
+        digest = self._digest.copy()
         digest.update(repr((self.raw.shape, k, similarity)).encode())
         path = cache_dir("neighbours") / f"{digest.hexdigest()[:32]}.npz"
         known, table = np.empty(0, np.int64), _links([], len(self.raw))

@@ -1,6 +1,7 @@
 """The terms of texts, as numbers: words, pairs of adjacent words, and both again before a contrast marker."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,17 @@ from clausewise.features.tokens import TOKENISER, TokenIds, token_ids, tokenize_
 
 BEFORE = "<"  # starts a term that stands before the contrast marker
 _FEW_TEXTS = 200  # fewer are not worth the import of pyarrow
+
+
+class Terms(NamedTuple):
+    """The terms of training texts, and which text has which."""
+
+    names: list[str]
+    present: csr_array  # (text, term)
+
+    def keep(self, columns: Sequence[int] | NDArray[np.intp]) -> "Terms":
+        """Return these terms alone."""
+        return Terms([self.names[column] for column in columns], self.present[:, columns])
 
 
 def read(texts: Iterable[str], tokeniser: int = TOKENISER) -> TokenIds:
@@ -26,15 +38,6 @@ def numbered(texts: list[list[str]]) -> TokenIds:
     numbers: dict[str, int] = {}
     ids = [numbers.setdefault(token, len(numbers)) for tokens in texts for token in tokens]
     return TokenIds(list(numbers), np.array(ids, np.int32), np.cumsum([0, *map(len, texts)]))
-
-
-def take(tokens: TokenIds, rows: NDArray[np.intp]) -> TokenIds:
-    """Return some of the texts, given in ascending order, as `read` would."""
-    lengths, chosen = np.diff(tokens.offsets), np.zeros(len(tokens.offsets) - 1, bool)
-    chosen[rows] = True
-    ids = tokens.ids[np.repeat(chosen, lengths)]
-    used, ids = _by_first_use(ids, len(tokens.vocabulary))
-    return TokenIds([tokens.vocabulary[i] for i in used.tolist()], ids, np.r_[0, np.cumsum(lengths[rows])])
 
 
 def before_marker(tokens: TokenIds, marker: str | None) -> NDArray[np.bool_]:
@@ -67,10 +70,8 @@ def incidence(columns: NDArray, offsets: NDArray[np.int64], width: int) -> csr_a
     )
 
 
-def find_terms(
-    tokens: TokenIds, pairs: bool, contrast: str | None, stems: bool
-) -> tuple[list[str], csr_array]:
-    """List the words in order of first use and then the repeated pairs, and tell which text has which.
+def find_terms(tokens: TokenIds, pairs: bool, contrast: str | None, stems: bool) -> Terms:
+    """List the words in order of first use, and then the pairs that occur twice or more.
 
     With `stems`, the forms of a word are one term, named by the commonest of them.
     """
@@ -91,7 +92,7 @@ def find_terms(
         terms = terms + [f"{terms[first]} {words[second]}" for first, second in parts]
     present = incidence(columns, tokens.offsets, len(terms))
     present.sum_duplicates()
-    return terms, present
+    return Terms(terms, present)
 
 
 def _merge_forms(tokens: TokenIds) -> tuple[list[str], NDArray[np.int32]]:

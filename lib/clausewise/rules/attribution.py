@@ -32,6 +32,6 @@ def shapley_values(
     live = np.flatnonzero(can_fire & (votes != 0) & (p + n > 0))
     p, n = p[live], n[live]
     gains = needed[:, live] @ (votes[live] * beta(np.maximum(p, 1), n + 1))
-    lost = np.minimum(n, clauses.fuzziness) * beta(p + 1, np.maximum(n, 1))
-    baseline = clauses.fuzziness * votes[clauses.n_needs == 0].sum() + clauses.intercept @ sides
+    lost = np.minimum(n, clauses.fuzziness[live]) * beta(p + 1, np.maximum(n, 1))
+    baseline = (clauses.fuzziness * votes)[clauses.n_needs == 0].sum() + clauses.intercept @ sides
     return gains - forbidden[:, live] @ (votes[live] * lost), float(baseline)

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausewise._utils.checks import check_number
-from clausewise.features.expansion import fit_lexicon
+from clausewise.features.expansion import fit_lexicon, read_terms
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import checked_options, unused_options
-from clausewise.features.terms import read, take
+from clausewise.features.terms import read
 from clausewise.features.tokens import as_texts
 from clausewise.rules.base import sklearn_names
 from clausewise.rules.calibration import fit_temperature, rough_temperature
@@ -226,22 +226,21 @@ class RuleClassifier(RuleModel):
         options = checked_options(parameters)
         check_number("calibration", self.calibration, 0, 0.5)
         vectors = load_vectors(self.vectors) if self.vectors is not None and options.expands else None
-        tokens = read(texts)
         if not targets.weights.all():
             rows = np.flatnonzero(targets.weights)
-            tokens, targets = take(tokens, rows), targets.take(rows)
+            texts, targets = [texts[row] for row in rows], targets.take(rows)
+        tokens = read(texts)
         for message in unused_options(options, vectors is not None, tokens.vocabulary):
             warnings.warn(message, stacklevel=3)
 
-        codes = _main_classes(targets)
-        lexicon = fit_lexicon(tokens, codes, vectors, options)
-        X = lexicon.matrix(tokens)
+        terms, codes = read_terms(tokens, options), _main_classes(targets)
+        lexicon, X = fit_lexicon(terms, codes, vectors, options)
         clauses = machine.learn(X, targets, partial(on_epoch, lexicon) if on_epoch else None)
         share = min(self.calibration, _MAX_HELD / len(targets))
         kept, held = hold_out(codes, share) if share else (np.empty(0, np.intp),) * 2
         if len(held) and X[kept].nnz:
             twin, ratio = machine.twin()
-            X = fit_lexicon(take(tokens, kept), codes[kept], vectors, options).matrix(tokens)
+            _, X = fit_lexicon(terms, codes, vectors, options, kept)
             sums = twin.learn(X[kept], targets.take(kept)).class_sums(X[held])
             temperature = ratio * fit_temperature(sums, targets.take(held))
         else:

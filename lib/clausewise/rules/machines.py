@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -112,76 +112,86 @@ def _draw_epoch(X: csr_array, targets: Targets, rng: np.random.Generator) -> tup
     return X[rows], matrix.indices[np.minimum(drawn, last - 1)]
 
 
+class Recipe(NamedTuple):
+    """The settings of a fuzzy machine. `RuleClassifier` describes the first five, and `Rules` the others."""
+
+    n_clauses: int
+    vote_limit: int  # a team's limit is this times its fuzziness
+    n_epochs: int
+    voting_epochs: int
+    drop: float
+    fuzziness: tuple[int, ...]  # the teams of a class take these in turn
+    step: int
+    release: int
+    forget: int
+    block: int
+    sampling: float
+
+
+TWO_CLASSES = Recipe(288, 160, 12, 3, 0.2, (2, 4, 1), 2, 6, 1, 3, 1.0)
+MANY_CLASSES = Recipe(96, 192, 15, 3, 0.1, (2, 4, 1), 2, 10, 1, 9, 0.12)
+
+
 @dataclass(frozen=True)
 class FuzzyMachine:
     """Teams of fuzzy clauses. docs/rules.md gives the rules, and params/search the choice of the defaults."""
 
-    rules: Rules
-    n_teams: int
-    n_epochs: int
-    voting_epochs: int
+    recipe: Recipe
     seed: int
-    n_threads: int
-    verbose: bool | None
+    n_threads: int = 1
+    verbose: bool | None = False
     feature_defaults = (("max_features", 20_000), ("stems", True))
 
     @classmethod
     def suited(cls, parameters: Parameters, targets: Targets) -> "FuzzyMachine":
         """Fill in the settings that were left at None."""
-        two = len(targets.classes) == 2 and not targets.multilabel
-        fuzzy = parameters["fuzzy"]
-        fuzziness = 3 if fuzzy is None or isinstance(fuzzy, bool | np.bool_) else int(fuzzy)
-        given = _given(
-            parameters,
-            n_clauses=256 if two else 96,
-            vote_limit=160 * fuzziness,
-            n_epochs=15,
-            drop=0.0,
-            voting_epochs=3,
-        )
-        rules = Rules(
-            fuzziness,
-            int(given["vote_limit"]),
-            1,
-            1 if two else 0,
-            1,
-            1,
-            float(given["drop"]),
-            1.0 if two else 0.15,
-        )
-        return cls(
-            rules,
-            n_teams=-(-given["n_clauses"] // TEAM),
-            n_epochs=given["n_epochs"],
-            voting_epochs=given["voting_epochs"],
-            seed=check_random_state(parameters["random_state"]).randint(2**31 - 1),
-            n_threads=count_threads(parameters["n_jobs"]),
-            verbose=parameters["verbose"],
-        )
+        recipe = TWO_CLASSES if len(targets.classes) == 2 and not targets.multilabel else MANY_CLASSES
+        given = {name: parameters[name] for name in Recipe._fields if parameters.get(name) is not None}
+        if not isinstance(parameters["fuzzy"], bool | np.bool_ | None):
+            given["fuzziness"] = (int(parameters["fuzzy"]),)
+        seed = check_random_state(parameters["random_state"]).randint(2**31 - 1)
+        return cls(recipe._replace(**given), seed, count_threads(parameters["n_jobs"]), parameters["verbose"])
+
+    @property
+    def _teams(self) -> list[Rules]:
+        recipe = self.recipe
+        steps = recipe.step, recipe.release, recipe.forget, recipe.block
+        return [
+            Rules(most, most * int(recipe.vote_limit), *steps, float(recipe.drop), recipe.sampling)
+            for most in np.resize(recipe.fuzziness, -(-recipe.n_clauses // TEAM)).tolist()
+        ]
 
     def describe(self) -> dict[str, Any]:
         """Return the settings in force."""
-        return {
-            "fuzzy": self.rules.fuzziness,
-            "n_clauses": self.n_teams * TEAM,
-            "vote_limit": self.rules.vote_limit,
-            "n_epochs": self.n_epochs,
-            "drop": self.rules.drop,
-            "voting_epochs": self.voting_epochs,
+        fuzziness = [rules.fuzziness for rules in self._teams]
+        return self.recipe._asdict() | {
+            "fuzzy": True,
+            "n_clauses": len(fuzziness) * TEAM,
+            "fuzziness": fuzziness,
         }
 
     def twin(self) -> tuple["FuzzyMachine", float]:
         """Return the machine that calibration trains, and the ratio of this one's votes to its votes."""
-        n_teams = -(-self.n_teams // 3)
-        return replace(self, n_teams=n_teams), self.n_teams / n_teams
+        twin = replace(self, recipe=self.recipe._replace(n_clauses=-(-self.recipe.n_clauses // 3)))
+        ours, theirs = (sum(rules.vote_limit for rules in machine._teams) for machine in (self, twin))
+        return twin, ours / theirs
 
     def learn(self, X: csr_array, targets: Targets, observe: Observer | None = None) -> FuzzyClauses:
         """Train, and then show `observe` the clauses as they stood after each epoch."""
-        lessons = Lessons(X, targets.matrix, targets.weights / targets.weights.mean())
-        voting = np.arange(self.n_epochs, 0, -2)[: self.voting_epochs][::-1]
-        epochs = np.arange(1, self.n_epochs + 1) if observe else voting
-        how = {"seed": self.seed, "n_threads": self.n_threads, "verbose": self.verbose}
-        clauses = train_fuzzy(lessons, self.rules, self.n_teams, epochs.tolist(), **how)
+        lessons, n_epochs = (
+            Lessons(X, targets.matrix, targets.weights / targets.weights.mean()),
+            self.recipe.n_epochs,
+        )
+        voting = np.arange(n_epochs, 0, -2)[: self.recipe.voting_epochs][::-1]
+        epochs = np.arange(1, n_epochs + 1) if observe else voting
+        clauses = train_fuzzy(
+            lessons,
+            self._teams,
+            epochs.tolist(),
+            seed=self.seed,
+            n_threads=self.n_threads,
+            verbose=self.verbose,
+        )
         if not observe:
             return clauses
         epoch_of_team = np.resize(epochs, len(clauses) // TEAM)

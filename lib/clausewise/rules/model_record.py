@@ -28,6 +28,7 @@ _HEADER = "model.json"
 _TYPES = {
     "include": "<u8",
     "forbidden": "<u4",
+    "fuzziness": "u1",
     "owners": "<i4",
     "weights": "<f8",
     "intercept": "<f8",
@@ -71,13 +72,13 @@ def write(record: Record, path: str | os.PathLike[str] | IO[bytes]) -> None:
         "multilabel": multilabel,
         "temperature": temperature,
         "min_lead": leads and [leads.get(label) for label in classes.tolist()],
-        "fuzziness": clauses.fuzziness if fuzzy else None,
+        "fuzzy": fuzzy,
         **{
             name: getattr(lexicon, name)
             for name in ("tokeniser", "stems", "pairs", "contrast", "terms", "features")
         },
     }
-    names = ["forbidden" if fuzzy else "include", "owners", "weights", "intercept"]
+    names = [*(["forbidden", "fuzziness"] if fuzzy else ["include"]), "owners", "weights", "intercept"]
     arrays = {name: getattr(clauses, name) for name in names}
     arrays |= {"indptr": lexicon.switches.indptr, "indices": lexicon.switches.indices}
     members = {_HEADER: json.dumps(header, default=_plain).encode()}
@@ -163,7 +164,7 @@ def _read(archive: ZipFile, known_parameters: Collection[str]) -> Record:
         )
     parameters = dict(header["parameters"])
     if header["format"] == 1:
-        header = {"tokeniser": 1, "stems": False, "multilabel": False} | header
+        header = {"tokeniser": 1, "stems": False, "fuzzy": False, "multilabel": False} | header
         parameters |= {"fuzzy": False, "stems": False}
     if isinstance(parameters.get("class_weight"), list):
         parameters["class_weight"] = dict(parameters["class_weight"])
@@ -182,7 +183,7 @@ def _read(archive: ZipFile, known_parameters: Collection[str]) -> Record:
         "classes_": np.array(labels, object if isinstance(labels[0], str) else None),
         "multilabel_": header["multilabel"],
         "lexicon_": lexicon,
-        "clauses_": _clauses(archive, header.get("fuzziness"), len(labels), len(lexicon.features)),
+        "clauses_": _clauses(archive, header["fuzzy"], len(labels), len(lexicon.features)),
         "temperature_": temperature,
         "min_lead_": leads,
     }
@@ -212,22 +213,27 @@ def _lexicon(archive: ZipFile, header: dict[str, Any]) -> Lexicon:
     return Lexicon(terms, features, switches, header["pairs"], header["contrast"], tokeniser, header["stems"])
 
 
-def _clauses(archive: ZipFile, fuzziness: Any, n_classes: int, n_features: int) -> Clauses | FuzzyClauses:
+def _clauses(archive: ZipFile, fuzzy: bool, n_classes: int, n_features: int) -> Clauses | FuzzyClauses:
     """Check all that the kernels take on trust: they do not test their bounds."""
     n_clauses = _length(archive, "owners")
     _expect(_length(archive, "weights") == n_clauses, "size of weights")
-    if fuzziness is None:
+    if not fuzzy:
         bits = _array(archive, "include", n_clauses, 2, -(-n_features // 64))
     else:
-        _expect(type(fuzziness) is int and 1 <= fuzziness <= MAX_FUZZINESS and n_clauses % TEAM == 0, "teams")
-        bits = _array(archive, "forbidden", n_clauses // TEAM, n_features)
+        _expect(n_clauses % TEAM == 0, "teams")
+        bits = _array(archive, "forbidden", n_features, n_clauses // TEAM)
     owners, weights = _array(archive, "owners", n_clauses), _array(archive, "weights", n_clauses)
     intercept = _array(archive, "intercept", n_classes)
     _expect(((owners >= 0) & (owners < n_classes)).all(), "classes")
     _expect((np.abs(np.r_[weights, intercept]) < 1e100).all(), "weights")
-    if fuzziness is None:
+    if not fuzzy:
         _expect(not (n_features % 64 and (bits[:, :, -1] >> np.uint64(n_features % 64)).any()), "clauses")
         return Clauses(bits, owners, weights, intercept, n_features)
-    _expect((owners.reshape(-1, TEAM) == owners[::TEAM, None]).all(), "teams")
+    fuzziness = _array(archive, "fuzziness", n_clauses)
+    _expect(((fuzziness >= 1) & (fuzziness <= MAX_FUZZINESS)).all(), "fuzziness")
+    _expect(
+        all((shared.reshape(-1, TEAM) == shared[::TEAM, None]).all() for shared in (owners, fuzziness)),
+        "teams",
+    )
     _expect(((weights == np.round(weights)) & (np.abs(weights) <= MAX_WEIGHT)).all(), "weights")
     return FuzzyClauses(bits, owners, weights, intercept, fuzziness)

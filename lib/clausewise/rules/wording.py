@@ -56,6 +56,10 @@ class Wording:
         return self._effects if self.multilabel else self._effects - self._effects.mean(axis=0)
 
     @cached_property
+    def _fuzziness(self) -> list[int]:
+        return self.clauses.fuzziness.tolist()
+
+    @cached_property
     def _turned(self) -> NDArray[np.bool_]:
         return self.clauses.n_needs == 0
 
@@ -93,7 +97,7 @@ class Wording:
     def _as_rule(self, clause: int, needs: NDArray[np.intp], forbids: NDArray[np.intp]) -> str:
         if not self._turned[clause]:
             return self._as_it_fires(needs, forbids)
-        most = min(self.clauses.fuzziness, len(forbids))
+        most = min(self._fuzziness[clause], len(forbids))
         return self._list(forbids, "or") + (f" (each, up to {most})" if most > 1 else "") if most else "never"
 
     def applies(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.bool_]]]:
@@ -136,8 +140,8 @@ class Wording:
         clauses, rows = self.clauses, []
         for clause in np.flatnonzero(outputs).tolist():
             rule, output = self._as_it_fires(*self._ranked(clause, None)), int(outputs[clause])
-            if output < clauses.fuzziness:
-                rule += f" (the text has {clauses.fuzziness - output})"
+            if output < self._fuzziness[clause]:
+                rule += f" (the text has {self._fuzziness[clause] - output})"
             rows.append((clauses.owners[clause], rule, output * clauses.weights[clause]))
         rows += [(owner, "always", weight) for owner, weight in enumerate(clauses.intercept) if weight]
         table = pd.DataFrame(rows, columns=["label", "rule", "weight"]).astype(

@@ -37,7 +37,6 @@ class Clauses:
     weights: NDArray[np.float64]
     intercept: NDArray[np.float64]  # (classes,) votes that every document gets; 0 in a Tsetlin Machine
     n_features: int
-    fuzziness = 1  # a clause that fires has an output of 1
 
     @classmethod
     def of_engine(cls, engine: Any) -> "Clauses":
@@ -82,6 +81,11 @@ class Clauses:
         return index
 
     @property
+    def fuzziness(self) -> NDArray[np.uint8]:
+        """The output of each clause when none of its literals fails: 1."""
+        return np.ones(len(self), np.uint8)
+
+    @property
     def n_needs(self) -> NDArray[np.int32]:
         """How many features each clause needs."""
         return self.index.n_needs
@@ -104,11 +108,12 @@ class Clauses:
         from clausewise.tsetlin import voting
 
         indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False)
+        text = np.zeros(self.include.shape[2], np.uint64)
         size = max(_BATCH_BITS // max(len(self), 1), 1)
         for start in range(0, X.shape[0], size):
             rows = slice(start, min(start + size, X.shape[0]))
             fired = np.empty((rows.stop - start, len(self.index.free)), np.uint64)
-            voting.fill_fired(self.index, indptr[start:], indices, fired)
+            voting.fill_fired(self.index, self.include, indptr[start:], indices, text, fired)
             yield rows, fired
 
     def outputs(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.uint8]]]:

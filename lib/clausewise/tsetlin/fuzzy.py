@@ -40,39 +40,41 @@ def make_noise(rng: np.random.Generator) -> NDArray[np.int16]:
 
 def train_fuzzy(
     lessons: Lessons,
-    rules: kernel.Rules,
-    n_teams: int,
+    teams: Sequence[kernel.Rules],
     epochs: Sequence[int],
     *,
     seed: int,
     n_threads: int = 1,
     verbose: bool | None = False,
 ) -> FuzzyClauses:
-    """Train `n_teams` for each class, and pool their clauses as they stand after each of `epochs`.
+    """Train each of `teams` for each class, and pool their clauses as they stand after each of `epochs`.
 
     The result lists its teams by class, then by team, then by epoch.
     """
     (n_rows, n_features), n_classes = lessons.X.shape, lessons.targets.shape[1]
+    n_teams = len(teams)
     shape = n_classes * n_teams, len(epochs)
     check_memory(4 * n_features * shape[0] * shape[1], n_classes, n_teams * TEAM, n_features)
-    forbidden, weights = np.empty((*shape, n_features), np.uint32), np.empty((*shape, TEAM), np.int16)
+    forbidden, weights = np.empty((n_features, *shape), np.uint32), np.empty((*shape, TEAM), np.int16)
     rng = np.random.default_rng(seed)
     noise, seeds = make_noise(rng), rng.integers(2**64, size=shape[0], dtype=np.uint64)
     indptr, indices = lessons.X.indptr.astype(np.int64), lessons.X.indices.astype(np.int32, copy=False)
     targets, repeats = lessons.targets.tocsc(), lessons.repeats.astype(np.float32)
-    room, kept, stop = (
-        int(np.ceil(repeats).sum(dtype=np.int64)),
-        np.array(epochs, np.int64),
-        np.zeros(1, np.int64),
-    )
+    room = int(np.ceil(repeats).sum(dtype=np.int64))
+    kept, stop = np.array(epochs, np.int64), np.zeros(1, np.int64)
 
     def train(number: int) -> None:
         column = slice(*targets.indptr[number // n_teams :][:2])
         goals = np.full(n_rows, -1, np.float32)
         goals[targets.indices[column]] = 2 * targets.data[column] - 1
         team, order = new_team(n_features, n_rows), np.zeros(room, np.int32)
-        data = indptr, indices, goals, repeats, order
-        kernel.train(team, *data, rules, noise, seeds[number], stop, kept, forbidden[number], weights[number])
+        data, how = (
+            (indptr, indices, goals, repeats, order),
+            (teams[number % n_teams], noise, seeds[number], stop),
+        )
+        bits = np.empty((len(kept), n_features), np.uint32)
+        kernel.train(team, *data, *how, kept, bits, weights[number])
+        forbidden[:, number] = bits.T
         weights[number] *= team.signs
 
     # Even one thread works apart from the caller, which stays free to hear Ctrl-C.
@@ -84,10 +86,8 @@ def train_fuzzy(
         stop[0] = 1
         pool.shutdown(cancel_futures=True)
     owners = np.repeat(np.arange(n_classes, dtype=np.int32), weights.size // n_classes)
-    return FuzzyClauses(
-        forbidden.reshape(-1, n_features),
-        owners,
-        weights.ravel().astype(float),
-        np.zeros(n_classes),
-        rules.fuzziness,
+    fuzziness = np.array([rules.fuzziness for rules in teams] * n_classes, np.uint8).repeat(
+        len(epochs) * TEAM
     )
+    bits = forbidden.reshape(n_features, -1)
+    return FuzzyClauses(bits, owners, weights.ravel().astype(float), np.zeros(n_classes), fuzziness)

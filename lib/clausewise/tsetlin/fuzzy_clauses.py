@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,23 +22,23 @@ _WORTH_COMPILED = 10**8
 
 @dataclass(frozen=True, eq=False)
 class FuzzyClauses:
-    """Clauses that forbid features. The output of one is `fuzziness` minus its violations, down to 0.
+    """Clauses that forbid features. The output of one is its `fuzziness` minus its violations, down to 0.
 
-    They come in teams of 32 consecutive clauses, which have one owner.
+    They come in teams of 32 consecutive clauses, which share their owner and their fuzziness.
     """
 
-    forbidden: NDArray[np.uint32]  # (team, feature), with a bit for each clause
+    forbidden: NDArray[np.uint32]  # (feature, team), with a bit for each clause
     owners: NDArray[np.int32]
     weights: NDArray[np.float64]  # signed whole numbers, up to MAX_WEIGHT
     intercept: NDArray[np.float64]
-    fuzziness: int
+    fuzziness: NDArray[np.uint8]  # L, for each clause
 
     def __len__(self) -> int:
         return len(self.weights)
 
     @property
     def n_features(self) -> int:
-        return self.forbidden.shape[1]
+        return len(self.forbidden)
 
     @property
     def n_needs(self) -> NDArray[np.int32]:
@@ -46,33 +46,41 @@ class FuzzyClauses:
         return np.zeros(len(self), np.int32)
 
     @cached_property
+    def _by_team(self) -> NDArray[np.uint32]:
+        return np.ascontiguousarray(self.forbidden.T)
+
+    @cached_property
     def include(self) -> NDArray[np.uint64]:
         """The literals as `Clauses` holds them."""
-        include = np.zeros((len(self.forbidden), TEAM, 2, -(-self.n_features // 64)), np.uint64)
-        for team, bits in enumerate(self.forbidden):
+        include = np.zeros((len(self) // TEAM, TEAM, 2, -(-self.n_features // 64)), np.uint64)
+        for team, bits in enumerate(self._by_team):
             include[team, :, 1] = pack(np.ascontiguousarray(_flags(bits[:, None]).T))
         return include.reshape(len(self), 2, -1)
 
     def keep(self, teams: NDArray[np.bool_]) -> "FuzzyClauses":
         """Return the marked teams alone."""
         kept = np.repeat(teams, TEAM)
-        return replace(
-            self, forbidden=self.forbidden[teams], owners=self.owners[kept], weights=self.weights[kept]
+        return FuzzyClauses(
+            self.forbidden.compress(teams, axis=1),
+            self.owners[kept],
+            self.weights[kept],
+            self.intercept,
+            self.fuzziness[kept],
         )
 
     def mentions(self, features: NDArray[np.integer]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Tell which clauses need each of these features, and which forbid it: (feature, clause) twice."""
-        forbids = _flags(self.forbidden[:, features].T)
+        forbids = _flags(self.forbidden[features])
         return np.zeros(forbids.shape, bool), forbids
 
     def literals(self, clause: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Return the features that a clause needs, and those that it forbids."""
         bit = np.uint32(1 << int(clause) % TEAM)
-        return np.empty(0, np.intp), np.flatnonzero(self.forbidden[clause // TEAM] & bit != 0)
+        return np.empty(0, np.intp), np.flatnonzero(self._by_team[clause // TEAM] & bit != 0)
 
     def lengths(self) -> NDArray[np.int64]:
         """Count each clause's literals."""
-        counts = [np.count_nonzero(self.forbidden & np.uint32(1 << lane), axis=1) for lane in range(TEAM)]
+        counts = [np.count_nonzero(self.forbidden & np.uint32(1 << lane), axis=0) for lane in range(TEAM)]
         return np.stack(counts, axis=1).ravel()
 
     def outputs(self, X: csr_array) -> Iterator[tuple[slice, NDArray[np.uint8]]]:
@@ -85,7 +93,7 @@ class FuzzyClauses:
             features, columns = np.unique(part.indices, return_inverse=True)
             ones = np.ones(part.nnz, np.uint8 if longest < 256 else np.uint32)
             present = csr_array((ones, columns, part.indptr), shape=(part.shape[0], len(features)))
-            violations = present @ _flags(self.forbidden[:, features].T).view(np.uint8)
+            violations = present @ _flags(self.forbidden[features]).view(np.uint8)
             yield rows, self.fuzziness - np.minimum(violations, self.fuzziness).astype(np.uint8)
 
     def class_sums(self, X: csr_array) -> NDArray[np.float64]:
@@ -96,10 +104,10 @@ class FuzzyClauses:
 
             indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False)
             weights = self.weights.astype(np.int16)
-            add_votes(self.forbidden, weights, self.owners, int(self.fuzziness), indptr, indices, sums)
+            add_votes(self.forbidden, weights, self.owners, self.fuzziness, indptr, indices, sums)
             return sums
         for rows, outputs in self.outputs(X):
-            by_team = outputs.reshape(len(outputs), len(self.forbidden), TEAM)
+            by_team = outputs.reshape(len(outputs), len(self) // TEAM, TEAM)
             votes = np.einsum("rtc,tc->rt", by_team, self.weights.reshape(-1, TEAM))
             np.add.at(sums[rows].T, self.owners[::TEAM], votes.T)
         return sums

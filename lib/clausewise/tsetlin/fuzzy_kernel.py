@@ -156,18 +156,26 @@ def add_votes(
     forbidden: Bits,
     weights: Shorts,
     owners: Ints,
-    fuzziness: int,
+    fuzziness: NDArray[np.uint8],
     indptr: Longs,
     indices: Ints,
     sums: NDArray,
 ) -> None:
-    """Add the votes of teams to `sums`, for the rows of a CSR matrix. `forbidden` is (team, feature)."""
-    zero = lanes.fill(0)
-    for team in range(forbidden.shape[0]):  # a team's bits stay in the cache
-        bits, signed, owner = forbidden[team], lanes.load(weights, TEAM * team), owners[TEAM * team]
-        for row in range(sums.shape[0]):
-            violations = zero
+    """Add the votes of teams to `sums`, for the rows of a CSR matrix. `forbidden` is (feature, team)."""
+    zero, n_teams = lanes.fill(0), forbidden.shape[1]
+    for row in range(sums.shape[0]):
+        for first in range(0, n_teams, 3):  # three teams at a time keep the processor busy
+            second, third = np.uint64(min(first + 1, n_teams - 1)), np.uint64(min(first + 2, n_teams - 1))
+            a = b = c = zero
             for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-                violations = lanes.count(violations, lanes.from_bits(bits[np.uint32(indices[at])]))
-            outputs = lanes.maximum(lanes.subtract(lanes.fill(fuzziness), violations), zero)
-            sums[row, owner] += lanes.dot(outputs, signed)
+                feature = np.uint32(indices[at])
+                a = lanes.count(a, lanes.from_bits(forbidden[feature, np.uint64(first)]))
+                b = lanes.count(b, lanes.from_bits(forbidden[feature, second]))
+                c = lanes.count(c, lanes.from_bits(forbidden[feature, third]))
+            for team in range(first, min(first + 3, n_teams)):
+                violations, clause = (
+                    a if team == first else b if team == first + 1 else c,
+                    np.uint64(TEAM * team),
+                )
+                outputs = lanes.maximum(lanes.subtract(lanes.fill(fuzziness[clause]), violations), zero)
+                sums[row, np.uint32(owners[clause])] += lanes.dot(outputs, lanes.load(weights, TEAM * team))

@@ -58,24 +58,39 @@ def fill_index(index: Index, include: Bits) -> None:
 
 
 @cached_njit(nogil=True, _nrt=False)
-def fill_fired(index: Index, indptr: NDArray[np.int64], indices: NDArray[np.int32], fired: Bits) -> None:
-    """Set each row of `fired` to the clauses that fire on that row of a CSR matrix."""
+def fill_fired(
+    index: Index,
+    include: Bits,
+    indptr: NDArray[np.int64],
+    indices: NDArray[np.int32],
+    text: Bits,
+    fired: Bits,
+) -> None:
+    """Set each row of `fired` to the clauses that fire on that row of a CSR matrix. `text` is all zeros."""
     for row in range(fired.shape[0]):
         features, out = indices[indptr[row] : indptr[row + 1]], fired[row]
         for block in range(out.size):
             out[block] = index.free[block]
         for feature in features:
+            text[feature >> 6] |= ONE << np.uint64(feature & 63)
+        for feature in features:
             clause = index.first[feature]
             while clause >= 0:
                 at, place = clause >> 6, np.uint64(clause & 63)
                 unmet = index.n_needs[clause] - 1
-                if 0 < unmet < features.size:
+                if 0 < unmet < features.size and features.size > text.size:  # a long text: go by blocks
+                    block = feature >> 6
+                    while block >= 0 and not include[clause, 0, block] & ~text[block]:
+                        block -= 1
+                    unmet = block + 1
+                elif 0 < unmet < features.size:
                     unmet += 1
                     for other in features:
                         unmet -= np.int64((index.needed_by[other, at] >> place) & ONE)
                 out[at] |= np.uint64(unmet == 0) << place
                 clause = index.following[clause]
         for feature in features:
+            text[feature >> 6] = 0
             silenced = index.forbidden_by[feature]
             for block in range(out.size):
                 out[block] &= ~silenced[block]
