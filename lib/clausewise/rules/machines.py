@@ -128,8 +128,8 @@ class Recipe(NamedTuple):
     sampling: float
 
 
-TWO_CLASSES = Recipe(288, 160, 12, 3, 0.2, (2, 4, 1), 2, 6, 1, 3, 1.0)
-MANY_CLASSES = Recipe(96, 192, 15, 3, 0.1, (2, 4, 1), 2, 10, 1, 9, 0.12)
+TWO_CLASSES = Recipe(288, 128, 12, 2, 0.25, (2, 4, 1), 4, 10, 2, 6, 1.0)
+MANY_CLASSES = Recipe(96, 192, 15, 2, 0.1, (2, 4, 1), 2, 12, 1, 10, 0.12)
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ class FuzzyMachine:
     seed: int
     n_threads: int = 1
     verbose: bool | None = False
-    feature_defaults = (("max_features", 20_000), ("stems", True))
+    feature_defaults = (("max_features", 50_000), ("stems", True))
 
     @classmethod
     def suited(cls, parameters: Parameters, targets: Targets) -> "FuzzyMachine":
@@ -182,7 +182,7 @@ class FuzzyMachine:
             Lessons(X, targets.matrix, targets.weights / targets.weights.mean()),
             self.recipe.n_epochs,
         )
-        voting = np.arange(n_epochs, 0, -2)[: self.recipe.voting_epochs][::-1]
+        voting = np.arange(n_epochs, 0, -4)[: self.recipe.voting_epochs][::-1]
         epochs = np.arange(1, n_epochs + 1) if observe else voting
         clauses = train_fuzzy(
             lessons,

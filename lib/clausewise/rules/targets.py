@@ -36,6 +36,8 @@ class Targets:
     @cached_property
     def codes(self) -> NDArray[np.intp]:
         """The position in `classes` of each text's most probable class."""
+        if (np.diff(self.matrix.indptr) == 1).all():  # scipy's argmax loops over the rows in Python
+            return self.matrix.indices.astype(np.intp)
         return np.asarray(self.matrix.argmax(axis=1), np.intp).ravel()
 
     def __len__(self) -> int:

@@ -96,6 +96,14 @@ class FuzzyClauses:
             violations = present @ _flags(self.forbidden[features]).view(np.uint8)
             yield rows, self.fuzziness - np.minimum(violations, self.fuzziness).astype(np.uint8)
 
+    @cached_property
+    def _for_kernel(self) -> tuple[NDArray, ...]:
+        """The arrays that `add_votes` reads. It needs 16 teams, so silent ones make up the number."""
+        spare = max(16 - len(self) // TEAM, 0)
+        by_clause = self.weights.astype(np.int16), self.owners, self.fuzziness
+        forbidden = np.pad(self.forbidden, [(0, 0), (0, spare)]) if spare else self.forbidden
+        return forbidden, *(np.pad(array, (0, spare * TEAM)) for array in by_clause)
+
     def class_sums(self, X: csr_array) -> NDArray[np.float64]:
         """Return the unclipped votes, (row, class)."""
         sums = np.tile(self.intercept, (X.shape[0], 1))
@@ -103,8 +111,9 @@ class FuzzyClauses:
             from clausewise.tsetlin.fuzzy_kernel import add_votes
 
             indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False)
-            weights = self.weights.astype(np.int16)
-            add_votes(self.forbidden, weights, self.owners, self.fuzziness, indptr, indices, sums)
+            forbidden, *by_clause = self._for_kernel
+            shape = int(self.fuzziness.max(initial=0)) + 1, -(-forbidden.shape[1] // 16) * 16
+            add_votes(forbidden, *by_clause, indptr, indices, np.empty(shape, np.uint32), sums)
             return sums
         for rows, outputs in self.outputs(X):
             by_team = outputs.reshape(len(outputs), len(self) // TEAM, TEAM)

@@ -153,29 +153,29 @@ def train(
 
 @entry_point
 def add_votes(
-    forbidden: Bits,
-    weights: Shorts,
-    owners: Ints,
-    fuzziness: NDArray[np.uint8],
-    indptr: Longs,
-    indices: Ints,
-    sums: NDArray,
-) -> None:
-    """Add the votes of teams to `sums`, for the rows of a CSR matrix. `forbidden` is (feature, team)."""
-    zero, n_teams = lanes.fill(0), forbidden.shape[1]
+    forbidden: Bits, weights: Shorts, owners: Ints, fuzziness: NDArray[np.uint8], indptr: Longs, indices: Ints,
+    violated: Bits, sums: NDArray[np.float64],
+) -> None:  # fmt: skip
+    """Add the votes on the rows of a CSR matrix to `sums`. `forbidden` is (feature, 16 teams or more).
+
+    `violated` is scratch space of (largest fuzziness + 1, teams rounded up to 16). Its row k marks the clauses
+    with at least k violations, so a feature is counted for 512 clauses in a few vector operations.
+    """
+    (depth, width), n_teams, zero = violated.shape, forbidden.shape[1], lanes.fill(0)
+    last = n_teams - 16  # where the last block of teams starts: it may overlap the one before
     for row in range(sums.shape[0]):
-        for first in range(0, n_teams, 3):  # three teams at a time keep the processor busy
-            second, third = np.uint64(min(first + 1, n_teams - 1)), np.uint64(min(first + 2, n_teams - 1))
-            a = b = c = zero
-            for at in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-                feature = np.uint32(indices[at])
-                a = lanes.count(a, lanes.from_bits(forbidden[feature, np.uint64(first)]))
-                b = lanes.count(b, lanes.from_bits(forbidden[feature, second]))
-                c = lanes.count(c, lanes.from_bits(forbidden[feature, third]))
-            for team in range(first, min(first + 3, n_teams)):
-                violations, clause = (
-                    a if team == first else b if team == first + 1 else c,
-                    np.uint64(TEAM * team),
-                )
-                outputs = lanes.maximum(lanes.subtract(lanes.fill(fuzziness[clause]), violations), zero)
-                sums[row, np.uint32(owners[clause])] += lanes.dot(outputs, lanes.load(weights, TEAM * team))
+        for place in range(0, violated.size, 16):
+            lanes.store(violated, place, lanes.fill(-1) if place < width else zero)
+        for at in range(indptr[row], indptr[row + 1]):
+            start = indices[at] * n_teams
+            for first in range(0, n_teams, 16):
+                bits = lanes.load(forbidden, start + min(first, last))
+                for place in range((depth - 1) * width + first, first, -width):
+                    raised = lanes.keep(lanes.load(violated, place - width), bits)
+                    lanes.store(violated, place, lanes.either(lanes.load(violated, place), raised))
+        for team in range(n_teams):
+            clause, outputs = np.uint64(TEAM * team), zero
+            column = np.uint64(team if team < width - 16 else team + width - n_teams)
+            for k in range(1, fuzziness[clause] + 1):
+                outputs = lanes.count(outputs, lanes.from_bits(np.uint32(~violated[k, column])))
+            sums[row, np.uint32(owners[clause])] += lanes.dot(outputs, lanes.load(weights, TEAM * team))

@@ -55,13 +55,14 @@ multiply = _binary(lambda builder, a, b: builder.mul(a, b))
 maximum = _binary(lambda builder, a, b: builder.select(builder.icmp_signed(">", a, b), a, b))
 greater = _binary(lambda builder, a, b: builder.sext(builder.icmp_signed(">", a, b), _LANES))
 keep = _binary(lambda builder, values, mask: builder.and_(values, mask))
+either = _binary(lambda builder, a, b: builder.or_(a, b))
 clear = _binary(lambda builder, values, mask: builder.and_(values, builder.not_(mask)))
 count = _binary(lambda builder, counts, mask: builder.sub(counts, mask))  # adds 1 where the mask is true
 
 
 @intrinsic
 def load(_: Any, array: Any, at: Any) -> Any:
-    """Read lanes from a flat index of a contiguous int16 array."""
+    """Read 64 bytes from a flat index of a contiguous array."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=2)
@@ -71,7 +72,7 @@ def load(_: Any, array: Any, at: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, at: Any, values: Any) -> Any:
-    """Write lanes at a flat index of a contiguous int16 array."""
+    """Write 64 bytes at a flat index of a contiguous array."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[2], _address(context, builder, signature, args), align=2)
