@@ -28,13 +28,10 @@ CHANGES: dict[str, dict[str, Any]] = {
     "defaults": {},
     "another seed": {"random_state": 1},
     "no stems": {"stems": False},
-    "no pairs": {"pairs": False},
-    "10,000 features": {"max_features": 10_000},
     "every team has L=1": {"fuzziness": (1,)},
     "every team has L=3": {"fuzziness": (3,)},
     "twice the clauses": {"n_clauses": lambda n: 2 * n},
     "half the vote limit": {"vote_limit": lambda limit: limit // 2},
-    "twice the vote limit": {"vote_limit": lambda limit: 2 * limit},
     "one epoch votes": {"voting_epochs": 1},
     "no dropping": {"drop": 0.0},
     "textbook steps": {"step": 1, "release": 1, "forget": 1, "block": 1},
@@ -61,9 +58,7 @@ def changed(recipe: machines.Recipe, changes: dict[str, Any]) -> machines.Recipe
 def ours(changes: dict[str, Any]) -> Callable[[pd.DataFrame], Any]:
     def fit(train: pd.DataFrame) -> RuleClassifier:
         settings = {name: new for name, new in changes.items() if name not in machines.Recipe._fields}
-        recipes = {
-            name: changed(getattr(machines, name), changes) for name in ("TWO_CLASSES", "MANY_CLASSES")
-        }
+        recipes = {name: changed(getattr(machines, name), changes) for name in ("WIDE", "NARROW")}
         with patch.multiple(machines, **recipes):
             model = RuleClassifier(
                 **{"calibration": 0, "n_jobs": 1, "random_state": 0, "verbose": False} | settings

@@ -50,7 +50,7 @@ class RuleClassifier(RuleModel):
     blocked : list of words or of (word, word), default=()
         Words that are never a neighbour, and pairs that are never each other's.
     max_features : int or None, default=None
-        The most words and word pairs to keep. None is 20,000, or 10,000 with plain clauses.
+        The most words and word pairs to keep. None is 50,000, or 10,000 with plain clauses.
     selection : {"chi2", "frequency"}, default="chi2"
         Keep the features with the highest chi-squared statistic, or the commonest.
     pairs : bool, default=True
@@ -63,12 +63,13 @@ class RuleClassifier(RuleModel):
         A word such as "but". The words before its first occurrence get features of their own.
     fuzzy : bool, int or None, default=None
         Whether a clause loses its vote gradually, as more of its literals fail. An integer is L, the number
-        of failed literals that silences it. False gives plain clauses, as in `TsetlinClassifier`. None gives
-        plain clauses if `vote_limit` or a setting for plain clauses is changed, and fuzzy ones otherwise.
+        of failed literals that silences it; True mixes several values of L. False gives plain clauses, as in
+        `TsetlinClassifier`. None gives plain clauses if `vote_limit`, `specificity`, `weighted`,
+        `max_literals`, `present_start` or `engine` is changed, and fuzzy ones otherwise.
     n_clauses : int or None, default=None
         Clauses per class; half vote for it. Fuzzy clauses come in teams of 32, so this is rounded up.
     vote_limit : int or None, default=None
-        T, the margin beyond which a text gives no feedback. With fuzzy clauses it applies to each team.
+        T, the margin beyond which a text gives no feedback. A team of fuzzy clauses has this times its L.
     specificity : float, default=1.0
         s, for plain clauses. Larger values give longer clauses that fire less often.
     n_epochs : int or None, default=None

@@ -128,8 +128,21 @@ class Recipe(NamedTuple):
     sampling: float
 
 
-TWO_CLASSES = Recipe(288, 128, 12, 2, 0.25, (2, 4, 1), 4, 10, 2, 6, 1.0)
-MANY_CLASSES = Recipe(96, 192, 15, 2, 0.1, (2, 4, 1), 2, 12, 1, 10, 0.12)
+WIDE = Recipe(192, 1500, 12, 3, 0.25, (2, 4, 1), step=4, release=10, forget=2, block=8, sampling=1.0)
+NARROW = Recipe(96, 128, 15, 2, 0.1, (1, 2, 1), step=2, release=12, forget=1, block=10, sampling=0.12)
+
+
+def _suited_recipe(targets: Targets, n_epochs: int | None) -> Recipe:
+    """A wide margin resists noisy labels, but even the rarest class must give enough feedback to reach it."""
+    n_classes, rarest = (
+        len(targets.classes),
+        (targets.weights @ targets.matrix).min() / targets.weights.mean(),
+    )
+    few = n_classes <= 8
+    if targets.multilabel or not (n_classes == 2 or (few and rarest >= 500)):
+        return NARROW._replace(n_clauses=2 * NARROW.n_clauses) if few else NARROW
+    limit = min(WIDE.vote_limit, max(int(rarest * (n_epochs or WIDE.n_epochs) / 20), 32))
+    return WIDE._replace(vote_limit=limit, sampling=WIDE.sampling if n_classes == 2 else 0.3)
 
 
 @dataclass(frozen=True)
@@ -145,7 +158,7 @@ class FuzzyMachine:
     @classmethod
     def suited(cls, parameters: Parameters, targets: Targets) -> "FuzzyMachine":
         """Fill in the settings that were left at None."""
-        recipe = TWO_CLASSES if len(targets.classes) == 2 and not targets.multilabel else MANY_CLASSES
+        recipe = _suited_recipe(targets, parameters["n_epochs"])
         given = {name: parameters[name] for name in Recipe._fields if parameters.get(name) is not None}
         if not isinstance(parameters["fuzzy"], bool | np.bool_ | None):
             given["fuzziness"] = (int(parameters["fuzzy"]),)
@@ -172,7 +185,7 @@ class FuzzyMachine:
 
     def twin(self) -> tuple["FuzzyMachine", float]:
         """Return the machine that calibration trains, and the ratio of this one's votes to its votes."""
-        twin = replace(self, recipe=self.recipe._replace(n_clauses=-(-self.recipe.n_clauses // 3)))
+        twin = replace(self, recipe=self.recipe._replace(n_clauses=-(-self.recipe.n_clauses // 2)))
         ours, theirs = (sum(rules.vote_limit for rules in machine._teams) for machine in (self, twin))
         return twin, ours / theirs
 
@@ -182,7 +195,7 @@ class FuzzyMachine:
             Lessons(X, targets.matrix, targets.weights / targets.weights.mean()),
             self.recipe.n_epochs,
         )
-        voting = np.arange(n_epochs, 0, -4)[: self.recipe.voting_epochs][::-1]
+        voting = np.arange(n_epochs, 0, -3)[: self.recipe.voting_epochs][::-1]
         epochs = np.arange(1, n_epochs + 1) if observe else voting
         clauses = train_fuzzy(
             lessons,

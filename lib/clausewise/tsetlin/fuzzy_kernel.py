@@ -156,10 +156,10 @@ def add_votes(
     forbidden: Bits, weights: Shorts, owners: Ints, fuzziness: NDArray[np.uint8], indptr: Longs, indices: Ints,
     violated: Bits, sums: NDArray[np.float64],
 ) -> None:  # fmt: skip
-    """Add the votes on the rows of a CSR matrix to `sums`. `forbidden` is (feature, 16 teams or more).
+    """Add the votes on a CSR matrix's rows to `sums`. `forbidden` is (feature, 16 teams or more).
 
-    `violated` is scratch space of (largest fuzziness + 1, teams rounded up to 16). Its row k marks the clauses
-    with at least k violations, so a feature is counted for 512 clauses in a few vector operations.
+    `violated` is scratch space of (largest fuzziness + 1, teams rounded up to 16). Its row k marks the
+    clauses with at least k violations, so a feature is counted for 512 clauses in a few vector operations.
     """
     (depth, width), n_teams, zero = violated.shape, forbidden.shape[1], lanes.fill(0)
     last = n_teams - 16  # where the last block of teams starts: it may overlap the one before
