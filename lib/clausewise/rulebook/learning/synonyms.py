@@ -19,8 +19,10 @@ _N_WORDS = 30_000  # the commonest words of the vectors, among which neighbours 
 _N_NEIGHBOURS = 10
 _LEAST_COSINE = 0.5
 _LEAST_LEANING = 0.5  # toward the rule's label, as a share of the rule's own word's
-_IMAGINED_TEXTS = 3.0  # on which the commonest neighbour is taken to do as well as the rule does
+_IMAGINED_TEXTS = 10.0  # on which the commonest neighbour is taken to do as well as the rule does
 _HALF_RANK = 3_000  # the rank in frequency at which a neighbour gets half as many
+_ENOUGH_MET = 4  # of a word's neighbours, in the label's texts, to trust the others fully
+_DISCOUNT = 0.2  # on a neighbour's merit, which is mostly a guess, when it would displace a rule
 _RIDGE = 3.0
 _RIVALRY = 0.5  # the share of the best other label's leaning that is subtracted
 
@@ -102,7 +104,7 @@ class WordSpace:
 
 def add_neighbours(search: Search, space: WordSpace, n_terms: int) -> None:
     """Join neighbours to the rules' words, with spare terms and in place of rules that are worth less."""
-    offered = np.array([offer.merit for offer in _offers(search, space)])
+    offered = _DISCOUNT * np.array([offer.merit for offer in _offers(search, space)])
     merits = np.repeat(search.merits(), search.rules["size"])
     pooled = np.argsort(-np.r_[merits, offered], kind="stable")[:n_terms]
     search.prune(max(int((pooled < len(merits)).sum()), min(search.n_labels, n_terms)))
@@ -136,19 +138,17 @@ def _offers(search: Search, space: WordSpace) -> list[_Offer]:
         own, lean = search.rows(rule), leanings[rule["label"]]
         if lean[head] <= 0:
             continue
-        near = np.flatnonzero((cosines > _LEAST_COSINE) & ~used & (lean > _LEAST_LEANING * lean[head]))
-        for at in near[np.argsort(-cosines[near], kind="stable")[:_N_NEIGHBOURS]].tolist():
-            word = Word(space.words[at])
-            rows = np.setdiff1d(search.terms.rows_of(word), own, assume_unique=True)
+        near = np.flatnonzero(cosines > _LEAST_COSINE)
+        near = near[np.argsort(-cosines[near], kind="stable")]
+        near = near[(near < spans[place].start) | (near >= spans[place].stop)][: 2 * _N_NEIGHBOURS]
+        texts = {at: search.terms.rows_of(Word(space.words[at])) for at in near.tolist()}
+        # If the label's texts have none of the neighbours, they use the word in another sense: "apple pay".
+        n_met = sum(bool((search.targets[rule["label"], rows] > 0.5).any()) for rows in texts.values())
+        promise = _IMAGINED_TEXTS * min(n_met / _ENOUGH_MET, 1) * lost[place] / len(own)
+        for at in near[~used[near] & (lean[near] > _LEAST_LEANING * lean[head])][:_N_NEIGHBOURS].tolist():
+            word, rows = Word(space.words[at]), np.setdiff1d(texts[at], own, assume_unique=True)
             merit = kernels.gain(search.state, rule["label"], rows, rule["weight"])
-            merit += (
-                _IMAGINED_TEXTS
-                * expected[at]
-                * cosines[at]
-                * min(lean[at] / lean[head], 1)
-                * lost[place]
-                / len(own)
-            )
+            merit += promise * expected[at] * cosines[at] * min(lean[at] / lean[head], 1)
             if merit > best.get(at, (MIN_MERIT,))[0] and not is_banned(Term((word,)), space.banned):
                 best[at] = _Offer(merit, place, word)
     return sorted(best.values(), reverse=True)

@@ -29,9 +29,9 @@ FUNCTION_WORDS = ENGLISH_STOP_WORDS - {*_GRAMMATICAL.split(), *_CONTENT.split()}
     *["'s", "'m", "'ve", "'d", "'ll", "'re", "s", "did", "does"],
     *"的了是也就都在和我你他这那个吧啊呢吗",
 }
-# These take no prefix and are nobody's neighbour.
-WHOLE_WORDS = FUNCTION_WORDS | set(_GRAMMATICAL.split())
 _STUMPS = {"ca", "wo", "sha", "ai"}  # what the tokeniser leaves of "can't" and the like
+# These take no prefix and are no word's neighbour.
+WHOLE_WORDS = FUNCTION_WORDS | set(_GRAMMATICAL.split()) | _STUMPS
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ from clausewise.rulebook.learning.terms import find_terms, is_banned
 from clausewise.rulebook.matching import applies
 from clausewise.rules.targets import Targets
 
-INCUMBENCY = 2  # a new term must be worth this many times the one that it replaces
-WORTH_CHANGING = 1  # nats that a change of points must gain
+INCUMBENCY = 1.5  # a new term must be worth this many times the one that it replaces
+WORTH_CHANGING = 1  # nats that a change of points must gain; it must also be a whole point
 _DECISIVE = 15.0  # log-odds at which a locked rule settles a text, whatever else applies
 
 
@@ -179,7 +179,7 @@ def _keep_points(search: Search, unit: float, origins: dict[int, Rule], starts: 
     for place in np.flatnonzero(~np.isnan(points) & (rules["low"] < rules["high"])):
         rule, step = rules[place], weights[place] - rules["weight"][place]
         penalty = rule["l2"] * (weights[place] ** 2 - rule["weight"] ** 2) / 2
-        if (
+        if abs(step) < unit or (
             abs(step) < _DECISIVE
             and penalty - kernels.gain(search.state, rule["label"], search.rows(rule), step) < WORTH_CHANGING
         ):
