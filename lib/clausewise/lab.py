@@ -12,13 +12,13 @@ from clausewise.data.published import published
 from clausewise.data.splits import hold_out
 from clausewise.experiments.audit_claims import judge_claims
 from clausewise.experiments.audit_texts import read_audit_texts
-from clausewise.experiments.audits import contrast_sentences, run_audits
+from clausewise.experiments.audits import contrast_sentences, rows_for_model, run_audits
 from clausewise.experiments.comparison import run_systems, score_systems
 from clausewise.experiments.crowd import crowd_agrees
-from clausewise.experiments.distillation import fit_sentiment, sentiment_folds
+from clausewise.experiments.distillation import fit_sentiment, published_networks, sentiment_folds
 from clausewise.experiments.expansion_claims import judge_expansion
 from clausewise.experiments.few_labels import taught_trial
-from clausewise.experiments.fold_models import fit_folds
+from clausewise.experiments.fold_models import fit_folds, inner_percy
 from clausewise.experiments.own_data.answers import answer_rates, hold_to_precision
 from clausewise.experiments.own_data.rival import LinearRival
 from clausewise.experiments.own_data.scores import (
@@ -73,6 +73,7 @@ __all__ = [
     "fit_teacher",
     "hold_out",
     "hold_to_precision",
+    "inner_percy",
     "judge_claims",
     "judge_expansion",
     "label_next",
@@ -89,8 +90,10 @@ __all__ = [
     "plot_reliability",
     "plot_size_curve",
     "published",
+    "published_networks",
     "read_audit_texts",
     "readable",
+    "rows_for_model",
     "rule_trial",
     "run_audits",
     "run_rule_trials",

@@ -1,11 +1,14 @@
-# SST-2 on two cores, in about 25 minutes. Twelve of the sixteen systems run: ELMo's weights are not fetched.
-# Less than the paper: 2 outer folds with one stopping split, few epochs at higher rates, 50-d GloVe,
-# word2vec trained on each fold, and MiniLM in BERT's place. 05_percy.yaml must repeat these settings.
+# Gupta et al. on SST-2, at a size that suits two cores: twelve of the sixteen networks, and their audits.
+# Less than the paper: 2 outer folds with one stopping split, few epochs at higher learning rates, no ELMo,
+# and stand-ins for GloVe and BERT. docs/sentiment.md says where to get the vectors.
+# 05_percy.yaml must repeat these settings.
 dataset: sst2
-vectors: glove.6B.50d
-bert: sentence-transformers/all-MiniLM-L6-v2
-static_bert: google-bert/bert-base-uncased
+word2vec: word2vec-nltk-sample
+vectors: spacy:en_core_web_lg
+bert: sentence-transformers/paraphrase-MiniLM-L3-v2
 training:
-  word2vec: {rates: [0.001, 0.003], patience: 2}
-  GloVe: {rates: [0.001, 0.003], patience: 2}
+  word2vec: {rates: [0.002], epochs: 6, batch_size: 50}
+  GloVe: {rates: [0.001], epochs: 6, batch_size: 50}
+  BERT static: {epochs: 4}
+  BERT fine-tuned: {encoder_rate: 0.0001, epochs: 1}
 show_texts: false

@@ -1,15 +1,23 @@
 # The networks of 04_sst2_distill.yaml, whose settings must be repeated here for its fits to be reused.
-# Less than the paper: LIME makes 300 copies, not 1,000, of the 210 test sentences, not of all 1,077.
-# The Tsetlin Machines are cheap, so they get all the sentences, and the paper's copies and folds.
+# All 1,077 sentences are audited, but the networks get 100 LIME perturbations of each, not the paper's 1,000.
+# The Tsetlin Machines are cheap, so they get the paper's perturbations and folds.
 dataset: sst2
-vectors: glove.6B.50d
-bert: sentence-transformers/all-MiniLM-L6-v2
+word2vec: word2vec-nltk-sample
+vectors: spacy:en_core_web_lg
+bert: sentence-transformers/paraphrase-MiniLM-L3-v2
 training:
-  word2vec: {rates: [0.001, 0.003], patience: 2}
-  GloVe: {rates: [0.001, 0.003], patience: 2}
-n_sentences: 210
-n_samples: 300
+  word2vec: {rates: [0.002], epochs: 6, batch_size: 50}
+  GloVe: {rates: [0.001], epochs: 6, batch_size: 50}
+  BERT static: {epochs: 4}
+  BERT fine-tuned: {encoder_rate: 0.0001, epochs: 1}
+show_texts: false
+n_sentences: null
+n_samples: 100
 n_rule_sentences: null
 n_rule_samples: 1000
 n_rule_folds: 5
-show_texts: false
+rule_settings:
+  default: {}
+  high drop: {drop: 0.9, n_clauses: 1024}
+  "high drop, L=8": {drop: 0.9, n_clauses: 1024, fuzzy: 8}
+  "high drop, L=12": {drop: 0.9, n_clauses: 1024, fuzzy: 12}

@@ -12,6 +12,7 @@ from clausewise.lab import (
     crowd_agrees,
     fit_controls,
     fit_folds,
+    inner_percy,
     judge_claims,
     run_audits,
 )
@@ -79,6 +80,26 @@ def test_rule_models_are_audited_out_of_fold():
     )
     models = fit_folds({"cut": machine}, twisted, delete_before={"cut": "but"}, n_jobs=1)
     assert not run_audits(models, twisted, n_samples=2, n_jobs=1)["cut"].sentences.correct.any()
+
+
+def test_a_fold_chooses_its_settings_without_its_own_rows():
+    rng = np.random.default_rng(0)
+    labels = rng.choice(["pos", "neg"], 120)
+    texts = [f"text {i} is here but {' '.join(rng.permutation(WORDS[one]))}" for i, one in enumerate(labels)]
+    rows = pd.DataFrame({"text": texts, "label": labels, "fold": np.arange(120) % 2})
+    options = {
+        "sound": RuleClassifier(contrast="but", n_clauses=64, random_state=0),
+        "starved": RuleClassifier(max_features=1, pairs=False, n_clauses=64, random_state=0),
+    }
+    scores = inner_percy(options, rows, n_samples=40, n_jobs=1)
+    assert (scores.sound > scores.starved).all()
+
+    shuffled = rows.assign(label=rows.label.where(rows.fold == 0, rng.permutation(labels)))
+    again = inner_percy(options, shuffled, n_samples=40, n_jobs=1)
+    assert again.loc[1].equals(scores.loc[1])
+    assert again.sound[0] < scores.sound[0]
+    with pytest.raises(ValueError, match="1 estimators for 2 folds"):
+        fit_folds({"tuned": [options["sound"]]}, rows)
 
 
 def verdicts(scores, embeddings=("word2vec", "GloVe", "ELMo", "BERT")):

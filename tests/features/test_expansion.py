@@ -88,6 +88,13 @@ def test_a_word_before_the_marker_must_tell_the_labels_to_be_kept():
     assert features("good plot but bad", texts, [0, 1] * 9, contrast="but") == {"<good", "but", "bad"}
 
 
+def test_many_words_before_the_marker_do_not_pass_by_chance():
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{word}" for word in rng.integers(1000, size=20)) + " but so" for _ in range(1000)]
+    lexicon = fit_features(texts, rng.integers(2, size=1000), contrast="but")
+    assert set(lexicon.features) == {"but", "so"}
+
+
 @pytest.mark.parametrize("stop_words", ["english", ["the", "is", "not", "but", "don't"]])
 def test_no_stop_list_removes_negation_or_but(stop_words):
     lexicon = fit_features(["the film is not good", "but don't"], [0, 1], stop_words=stop_words)

@@ -8,7 +8,7 @@ import pytest
 from clausewise import load_corpus
 from clausewise.data.corpora import Corpus
 from clausewise.experiments.distillation import inner_splits
-from clausewise.lab import fit_sentiment, sentiment_folds, sentiment_systems
+from clausewise.lab import fit_sentiment, published_networks, sentiment_folds, sentiment_systems
 
 QUICK = {"rates": [0.005], "encoder_rate": 0.002, "epochs": 4, "batch_size": 12}
 
@@ -79,6 +79,39 @@ def test_a_folds_labels_do_not_reach_its_model(embedding, rows, small_vectors, s
 def test_the_rate_is_chosen_on_inner_data(rows, small_vectors):
     systems = systems_of("GloVe", small_vectors, QUICK | {"rates": [1e-9, "5e-3", 1e-8]})[:1]
     assert fit_sentiment(systems, rows, n_jobs=1)[0].choices.rate.tolist() == [0.005, 0.005]
+
+
+def test_no_student_is_kept_before_the_teacher_has_half_the_loss(rows, small_vectors):
+    never_improves = QUICK | {"rates": [1e-12], "patience": 1}
+    plain, _, student, _ = systems_of("GloVe", small_vectors, never_improves)
+    papers_schedule = systems_of("GloVe", small_vectors, never_improves | {"decay": 0.95})[2]
+    fits = fit_sentiment([plain, student, papers_schedule], rows, n_jobs=1)
+    assert [fit.choices.epoch.tolist() for fit in fits] == [[3, 3], [3, 3], [1, 1]]
+    assert (fits[1].choices.pi >= 0.5).all()
+
+
+def test_words_without_a_vector_get_the_variance_of_the_others(small_vectors):
+    pytest.importorskip("torch")
+    from clausewise.sentiment.fitting import word_table
+
+    table = word_table([f"new{number}" for number in range(500)], small_vectors).table.weight.detach()
+    assert float(table[-500:].std()) == pytest.approx(small_vectors.vectors.std(), rel=0.05)
+
+
+def test_coverage_counts_tokens_and_distinct_words(small_vectors):
+    systems = sentiment_systems(glove=small_vectors)
+    found = systems[4].coverage(["Good good", "good zzqx"])
+    assert (found["tokens covered"], found["words covered"]) == (75, 50)
+    assert systems[0].coverage(["good"]) == {}
+
+
+def test_every_system_has_published_figures_under_its_name(small_vectors):
+    *sixteen, extra = sentiment_systems(glove=small_vectors, static_bert="maker/encoder")
+    assert (extra.name, extra.source, extra.missing) == ("BERT, static (encoder)", "maker/encoder", None)
+    paper = published_networks()
+    assert list(paper.index) == [system.name for system in sixteen]
+    assert paper.loc["ELMo, static, distilled"].tolist() == [82.21, 24.68, False]
+    assert paper.leak.equals(paper.accuracy > 97)
 
 
 @pytest.mark.parametrize("n_inner", [1, 3])

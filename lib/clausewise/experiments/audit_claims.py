@@ -26,7 +26,7 @@ Finding = tuple[str, str]  # the verdict and the evidence
 def judge_claims(
     fits: Iterable[Any], reports: Mapping[str, AuditReport], rows: pd.DataFrame, *, blind: AuditReport
 ) -> pd.DataFrame:
-    """Return each claim with its verdict and evidence.
+    """Return each claim with its test in words, its verdict and the evidence.
 
     `fits` and `rows` are those of `fit_sentiment`, `reports` holds the fits' audits by name, and `blind` is
     the audit of the control that is blind to order. Accuracy is taken on all A-but-B rows, audited or not.
@@ -34,19 +34,37 @@ def judge_claims(
     ran = {(fit.embedding, fit.fine_tuned, fit.distilled): fit for fit in fits if fit.name in reports}
     accuracy = {key: 100.0 * fit.correct[rows.contrast.to_numpy()] for key, fit in ran.items()}
     percy = {key: 100.0 * reports[fit.name].sentences.passes.to_numpy() for key, fit in ran.items()}
-    findings = {
-        "(a) Distillation adds almost nothing to accuracy or PERCY": _distillation(accuracy, percy),
-        "(b) Fine-tuning raises accuracy significantly in nearly all systems": _fine_tuning(accuracy),
-        "(c) BERT is more accurate than ELMo, and ELMo than word2vec and GloVe": _ranking(accuracy),
-        "(d) Distilled ELMo beats distilled BERT on PERCY when static, and loses when fine-tuned": _crossing(
-            percy
+    claims = {
+        "(a) Distillation adds almost nothing to accuracy or PERCY": (
+            f"Both mean gains are significantly below {SMALL:.0f} points. "
+            "It fails if either is significantly above",
+            *_distillation(accuracy, percy),
         ),
-        "(e) Accuracy and PERCY are uncorrelated": _correlation(accuracy, percy),
-        "(f) What is captured of the rule comes from the network, not from distillation": _origin(
-            percy, 100.0 * blind.sentences.passes.to_numpy()
+        "(b) Fine-tuning raises accuracy significantly in nearly all systems": (
+            f"McNemar's test finds a gain in {_NEARLY_ALL:.0%} of the pairs. It fails if too many gains are "
+            f"significantly below {SMALL:.0f} points for that",
+            *_fine_tuning(accuracy),
+        ),
+        "(c) BERT is more accurate than ELMo, and ELMo than word2vec and GloVe": (
+            "All three differences are significantly positive. It fails if one is significantly negative",
+            *_ranking(accuracy),
+        ),
+        "(d) Distilled ELMo beats distilled BERT on PERCY when static, and loses when fine-tuned": (
+            "Both differences are significant. It fails if one is significant with the opposite sign",
+            *_crossing(percy),
+        ),
+        "(e) Accuracy and PERCY are uncorrelated": (
+            f"The interval of Pearson's r lies within ±{_WEAK}. It fails if the interval excludes 0",
+            *_correlation(accuracy, percy),
+        ),
+        "(f) What is captured of the rule comes from the network, not from distillation": (
+            "The undistilled networks lead the order-blind control on PERCY, by significantly more than "
+            "distillation adds. It fails if distillation adds significantly more",
+            *_origin(percy, 100.0 * blind.sentences.passes.to_numpy()),
         ),
     }
-    return pd.DataFrame(list(findings.values()), pd.Index(findings, name="claim"), ["verdict", "evidence"])
+    table = pd.DataFrame.from_dict(claims, orient="index", columns=["test", "verdict", "evidence"])
+    return table.rename_axis("claim")
 
 
 class _Gap:
@@ -102,7 +120,7 @@ def _fine_tuning(accuracy: Scores) -> Finding:
     overall = _Gap([tuned - static for tuned, static in pairs])
     return _verdict(held=raised >= needed, failed=raised < needed and len(pairs) - flat < needed), (
         f"The gain is significant in {raised} of {len(pairs)} pairs, "
-        f"surely below {SMALL:.0f} points in {flat}, and {overall} on average."
+        f"significantly below {SMALL:.0f} points in {flat}, and {overall} on average."
     )
 
 
@@ -113,10 +131,10 @@ def _ranking(accuracy: Scores) -> Finding:
     if "ELMo" in missing:
         steps = [("BERT", "word2vec"), ("BERT", "GloVe")]
     gaps = {(a, b): _Gap(means[a] - means[b]) for a, b in steps if a in means and b in means}
-    evidence = [f"{a} minus {b}: {gap}." for (a, b), gap in gaps.items()]
-    failed = any(gap.high < 0 for gap in gaps.values())
+    evidence = [f"{a} vs {b}: {gap}." for (a, b), gap in gaps.items()]
     if missing:
-        return "failed" if failed else _UNTESTABLE, " ".join([f"Not run: {', '.join(missing)}.", *evidence])
+        return _UNTESTABLE, " ".join([f"Not run: {', '.join(missing)}.", *evidence])
+    failed = any(gap.high < 0 for gap in gaps.values())
     return _verdict(held=all(gap.low > 0 for gap in gaps.values()), failed=failed), " ".join(evidence)
 
 
@@ -125,7 +143,7 @@ def _crossing(percy: Scores) -> Finding:
         return _UNTESTABLE, "It needs both ELMo and BERT."
     static, tuned = (_Gap(percy["ELMo", mode, True] - percy["BERT", mode, True]) for mode in (False, True))
     verdict = _verdict(held=static.low > 0 > tuned.high, failed=static.high < 0 or tuned.low > 0)
-    return verdict, f"ELMo minus BERT: {static} static, {tuned} fine-tuned."
+    return verdict, f"ELMo vs BERT: {static} static, {tuned} fine-tuned."
 
 
 def _correlation(accuracy: Scores, percy: Scores) -> Finding:
@@ -148,6 +166,6 @@ def _origin(percy: Scores, blind: np.ndarray) -> Finding:
         held=lead.low > 0 and _Gap(network).low > 0, failed=lead.high < 0 < _Gap(distillation).low
     )
     return verdict, (
-        f"On PERCY the undistilled networks stand {_Gap(network)} from the control that is blind to order, "
-        f"and distillation adds {_Gap(distillation)}."
+        f"PERCY of the undistilled networks vs the control that is blind to order: {_Gap(network)}. "
+        f"Distilled vs undistilled: {_Gap(distillation)}."
     )

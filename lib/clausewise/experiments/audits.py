@@ -1,8 +1,8 @@
 """Audits as stored trials. A trial keeps the model's raw answers, so scoring them again costs nothing."""
 
+import io
 import math
 import os
-import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,6 +15,7 @@ import pandas as pd
 from clausewise._utils.checks import plain_labels
 from clausewise._utils.extras import Unavailable, require
 from clausewise.adapters.labels import distinct
+from clausewise.adapters.loading import load_model
 from clausewise.adapters.models import adapt
 from clausewise.adapters.opening import is_saved_model, open_model
 from clausewise.auditing.controls import Control
@@ -25,6 +26,7 @@ from clausewise.auditing.model import AuditedModel
 from clausewise.auditing.report import AuditReport
 from clausewise.auditing.sentences import Sentence, describe_skipped, none_found, select
 from clausewise.auditing.summary import score_sentences
+from clausewise.data.corpora import Corpus
 from clausewise.neural.pretrained import Pretrained, find_pretrained
 from clausewise.trials.running import Outcome, Trial, run_trials
 
@@ -39,10 +41,7 @@ class SavedModel:
     after: str | None = None  # a marker, up to which every text is deleted
 
     def open(self) -> Any:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "model.clausewise")
-            path.write_bytes(self.content)
-            model = open_model(path)
+        model = load_model(io.BytesIO(self.content))
         return model if self.after is None else WithoutA(model, self.after)
 
 
@@ -92,6 +91,19 @@ def _trials(model: Any, sentences: pd.DataFrame, settings: dict[str, Any]) -> li
         if share.size
         for rows in np.array_split(share, math.ceil(share.size / _SENTENCES_PER_TRIAL))
     ]
+
+
+def rows_for_model(corpus: Corpus, *, test_only: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a corpus's texts as written, in two folds for the controls, and the rows to audit a model on.
+
+    With `test_only` those are the test rows, whose controls learn from all the others.
+    """
+    rows = corpus.pooled
+    if not test_only:
+        rows["fold"] = np.arange(len(rows)) % 2
+        return rows, rows
+    rows["fold"] = (rows.split == "test").astype(int)
+    return rows, rows[rows.fold == 1]
 
 
 def contrast_sentences(

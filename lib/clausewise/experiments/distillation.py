@@ -12,6 +12,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from clausewise._utils.extras import require
 from clausewise.data.corpora import Corpus
+from clausewise.data.published import published
 from clausewise.data.splits import hold_out
 from clausewise.features.contrast import folded_tokens, kim_clean, split_contrast
 from clausewise.neural.pretrained import Pretrained, vectors_for
@@ -37,7 +38,7 @@ class SentimentFit:
     models : list
         One per fold, with `classes_`, `predict` and `predict_proba`. `models[f]` never saw fold f.
     choices : DataFrame
-        What each fold chose on its inner data: the rate and the epoch, and pi at that epoch's end.
+        What each fold chose on its inner data: the learning rate and the epoch, and pi at that epoch's end.
     """
 
     name: str
@@ -58,7 +59,7 @@ class SentimentFit:
 def sentiment_folds(
     corpus: Corpus, *, marker: str = "but", n_folds: int = 2, random_state: int = 0
 ) -> pd.DataFrame:
-    """Pool a corpus's splits, drop repeated texts, and deal the rest into stratified outer folds.
+    """Pool a corpus's splits, drop repeated texts, and divide the rest into stratified outer folds.
 
     The columns are text, label, split, contrast (whether the text is A-but-B) and fold. SST-2 is cleaned as
     Kim (2014) cleaned it. A ValueError says why the study does not apply to a corpus.
@@ -85,6 +86,20 @@ def sentiment_folds(
     return rows
 
 
+def published_networks() -> pd.DataFrame:
+    """Return what Gupta et al. report on SST-2's A-but-B sentences, under the names of our systems.
+
+    The columns are accuracy and percy, in percent, and leak: whether the encoder was fine-tuned. The authors
+    shared one encoder among their folds, so a fine-tuned one had trained on the sentences that it scored.
+    """
+    measures = {"repository chart: accuracy": "accuracy", "repository chart: PERCY": "percy"}
+    charts = published().query("table in @measures")
+    names = (charts.system + " " + charts.setting).str.replace(r"^CNN | \(.*", "", regex=True)
+    charts = charts.assign(system=names.str.replace(" ", ", "), table=charts.table.map(measures))
+    table = charts.pivot_table("accuracy", "system", "table", sort=False).rename_axis(columns=None)
+    return table.assign(leak=table.index.str.match("(ELMo|BERT), fine-tuned"))
+
+
 def sentiment_trial(**settings: Any) -> Outcome:
     """Fit one system on one outer fold. The settings are those of `fit_fold`."""
     require("neural", "A sentiment CNN")
@@ -92,7 +107,7 @@ def sentiment_trial(**settings: Any) -> Outcome:
 
     fit = fit_fold(**settings)
     return Outcome(
-        {"rate": fit.rate, "history": fit.history},
+        {"rate": fit.rate, "epoch": fit.epoch, "history": fit.history},
         {"student": fit.student, "teacher": fit.teacher},
         {"weights": fit.weights, "words": fit.words.encode()},
     )
@@ -124,8 +139,8 @@ def fit_sentiment(
 ) -> list[SentimentFit]:
     """Cross-validate each system on the folds of `sentiment_folds`, reusing every stored fit.
 
-    An outer fold is scored once, by a network whose rate and epoch were chosen on `n_inner` folds of the
-    other rows. With `n_inner=1` a tenth of those rows is held out instead.
+    An outer fold is scored once, by a network whose learning rate and epoch were chosen on `n_inner` folds
+    of the other rows. With `n_inner=1` a tenth of those rows is held out instead.
     """
     systems, texts, fold_of = list(systems), rows.text.tolist(), rows.fold.to_numpy()
     classes, targets = np.unique(rows.label.to_numpy(), return_inverse=True)
@@ -177,13 +192,13 @@ def _gather(
         np.concatenate([fold.arrays[name] for fold in folds])[order] for name in ("student", "teacher")
     )
     pretrained = system.weights if isinstance(system.weights, Pretrained) else None
-    epochs = np.array([np.argmax(fold.scores["history"]) + 1 for fold in folds])
+    epochs = np.array([fold.scores["epoch"] for fold in folds])
     choices = {
         "rate": [fold.scores["rate"] for fold in folds],
         "epoch": epochs,
         "epochs allowed": system.training.epochs,
         "pi": 1 - system.training.pi_decay**epochs if system.distilled else 0.0,
-        "inner accuracy": [100 * max(fold.scores["history"]) for fold in folds],
+        "inner accuracy": [100 * fold.scores["history"][fold.scores["epoch"] - 1] for fold in folds],
     }
     return SentimentFit(
         *labels,

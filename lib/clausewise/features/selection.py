@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
-from scipy.special import chdtri
+from scipy.special import chdtrc
 
 from clausewise.features.options import Options
 from clausewise.features.terms import BEFORE
 
 _BLOCK = 20_000_000  # features of expanded texts held at once
+_FALSE_DISCOVERY_RATE = 0.05
 
 
 def class_counts(texts: csr_array, codes: NDArray[np.intp], switches: csr_array | None = None) -> csr_array:
@@ -39,8 +40,8 @@ def select(counts: csr_array, sizes: NDArray[np.intp], names: Sequence[str], opt
     """Choose up to `max_features` columns, with ties in alphabetical order. List the commonest first.
 
     A pair of words met in one text only is never chosen: most pairs are such, and none generalises. Nor is a
-    term before the contrast marker, unless it is tied to the labels at the 1% level: few texts have a marker,
-    so most such terms only fit noise.
+    term before the contrast marker, unless it is associated with the labels at a false discovery rate of 5%:
+    few texts have a marker, so most such terms only fit noise.
     """
     frequency, limit = counts.sum(axis=0), options.max_features
     tied = chi_squared(counts, sizes).round(9)
@@ -49,7 +50,8 @@ def select(counts: csr_array, sizes: NDArray[np.intp], names: Sequence[str], opt
     eligible[once] = [" " not in names[column] for column in once.tolist()]
     if options.contrast:
         before = np.array([name.startswith(BEFORE) for name in names], bool)
-        eligible &= ~before | (tied > chdtri(len(sizes) - 1, 0.01))
+        tested = np.flatnonzero(before & eligible)
+        eligible[tested] = _discoveries(chdtrc(len(sizes) - 1, tied[tested]))
     # One text is no evidence, however rare its class.
     score = frequency if options.selection == "frequency" else np.where(frequency > 1, tied, -1)
     if eligible.sum() > limit:
@@ -57,6 +59,13 @@ def select(counts: csr_array, sizes: NDArray[np.intp], names: Sequence[str], opt
     columns = np.array(sorted(np.flatnonzero(eligible).tolist(), key=names.__getitem__), np.intp)
     chosen = columns[np.argsort(-score[columns], kind="stable")[:limit]]
     return chosen[np.argsort(-frequency[chosen], kind="stable")]
+
+
+def _discoveries(p_values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Apply the Benjamini-Hochberg procedure. scipy has it in `stats`, which is slow to import."""
+    ranked = np.sort(p_values)
+    passed = ranked <= _FALSE_DISCOVERY_RATE * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)
+    return p_values <= ranked[passed].max(initial=-1)
 
 
 def leanings(counts: csr_array, sizes: NDArray[np.intp]) -> NDArray[np.intp]:

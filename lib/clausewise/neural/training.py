@@ -128,6 +128,11 @@ def _shuffled_batches(lengths: np.ndarray, batch_size: int, per_pool: int) -> li
     return [batches[index] for index in torch.randperm(len(batches))]
 
 
+def best_epoch(history: Sequence[float], min_epochs: int = 1) -> int:
+    """Return the epoch, counted from 1, that `train_network` keeps."""
+    return min_epochs + int(np.argmax(history[min_epochs - 1 :]))
+
+
 def train_network(
     network: Network,
     optimiser: torch.optim.Optimizer,
@@ -137,6 +142,7 @@ def train_network(
     epochs: int,
     patience: int,
     batch_size: int,
+    min_epochs: int = 1,
     anneal: bool = False,
     mixed: bool = False,
     loss: Callable[[Batch], Tensor] | None = None,
@@ -144,9 +150,9 @@ def train_network(
     """Train in place, and return the validation accuracy after each epoch.
 
     Training stops after `patience` epochs without a better validation accuracy, and the network is left
-    with the weights of its best epoch. With `anneal` the rate climbs during the first tenth of the epochs and
-    then falls to zero. With `mixed` the steps use bfloat16 where the device has it; weights and predictions
-    stay in 32 bits. Call it inside `seeded`.
+    with the weights of its best epoch from `min_epochs` on. With `anneal` the learning rate climbs during the
+    first tenth of the epochs and then falls to zero. With `mixed` the steps use bfloat16 where the device has
+    it; weights and predictions stay in 32 bits. Call it inside `seeded`.
     """
     loss = loss or network.loss
     lengths = np.array([len(text) for text in train.texts])
@@ -177,7 +183,9 @@ def train_network(
         predicted = predict_logits(network, validation.texts).argmax(axis=1)
         history.append(float(np.mean(predicted == validation.targets)))
         _log.info("%s, epoch %d: validation accuracy %.3f", type(network).__name__, epoch + 1, history[-1])
-        since_best = epoch - int(np.argmax(history))
+        if len(history) < min_epochs:
+            continue
+        since_best = len(history) - best_epoch(history, min_epochs)
         if since_best == 0:
             best = copy.deepcopy(network.state_dict())
         elif since_best >= patience:

@@ -16,7 +16,14 @@ from clausewise.neural.elmo import Elmo
 from clausewise.neural.encoders import Encoder, TransformerEncoder, WordTable
 from clausewise.neural.frozen import frozen_outputs
 from clausewise.neural.pretrained import Pretrained
-from clausewise.neural.training import Examples, best_device, predict_logits, seeded, train_network
+from clausewise.neural.training import (
+    Examples,
+    best_device,
+    best_epoch,
+    predict_logits,
+    seeded,
+    train_network,
+)
 from clausewise.sentiment.distillation import DistillationLoss, teacher_shift
 from clausewise.sentiment.systems import FittedCNN, Training
 
@@ -28,6 +35,7 @@ class FoldFit:
     weights: bytes
     words: str
     rate: float
+    epoch: int
     history: list[float]
     student: np.ndarray
     teacher: np.ndarray
@@ -45,6 +53,14 @@ def train_word2vec(texts: Sequence[str], seed: int) -> KeyedVectors:
     """Return skip-gram vectors of the texts' own words, the stand-in for pretrained word2vec."""
     sentences = [folded_tokens(text) for text in texts]
     return Word2Vec(sentences, vector_size=100, sg=1, min_count=1, epochs=20, workers=1, seed=seed).wv
+
+
+def word_table(texts: Sequence[str], vectors: KeyedVectors) -> WordTable:
+    """Return a table in which the words without a vector get random ones of the same variance (Kim 2014)."""
+    table = WordTable.for_texts(texts, vectors)
+    limit = np.sqrt(3 * vectors.vectors.var())
+    table.table.weight.data[len(vectors) + 1 :].uniform_(-limit, limit)
+    return table
 
 
 def fit_fold(
@@ -70,7 +86,7 @@ def fit_fold(
         weights = train_word2vec([texts[row] for row in np.sort(np.concatenate(inner[0]))], seed)
     with_b = {row: part for row, part in enumerate(b_parts) if part is not None}
     everything = [*texts, *with_b.values()]
-    frozen = None
+    first, frozen = training.first_kept_epoch, None
     if isinstance(weights, Pretrained) and not fine_tuned:
         with seeded(seed):
             static = load_encoder(weights).to(best_device())
@@ -83,9 +99,7 @@ def fit_fold(
             if isinstance(weights, Pretrained):
                 encoder = load_encoder(weights)
             else:
-                encoder = WordTable.for_texts([texts[row] for row in train], weights).requires_grad_(
-                    fine_tuned
-                )
+                encoder = word_table([texts[row] for row in train], weights).requires_grad_(fine_tuned)
             prepared, size = encoder.prepare(everything), encoder.size
         network = KimCNN(encoder, size, n_outputs=1).to(best_device())
         groups: list[dict] = [{"params": [*network.convolutions.parameters(), *network.output.parameters()]}]
@@ -102,6 +116,7 @@ def fit_fold(
             epochs=training.epochs,
             patience=training.patience,
             batch_size=training.batch_size,
+            min_epochs=first,
             mixed=isinstance(weights, Pretrained) and weights.kind == "transformer",
             loss=loss if distilled else None,
         )
@@ -113,7 +128,7 @@ def fit_fold(
         for split, (train, stop) in enumerate(inner):
             with seeded(seed + split):
                 fits.append(fit_one(rate, train, stop))
-        accuracies = [max(history) for _, history, _ in fits]
+        accuracies = [max(history[first - 1 :]) for _, history, _ in fits]
         candidates.append((np.mean(accuracies), rate, fits[int(np.argmax(accuracies))]))
     _, rate, (network, history, held_out) = max(candidates, key=lambda candidate: candidate[0])
 
@@ -122,7 +137,8 @@ def fit_fold(
         teacher = student + teacher_shift(network, [part for _, part in held_out], gain)
     state = {name: tensor.cpu().contiguous().clone() for name, tensor in network.state_dict().items()}
     words = list(network.encoder.rows) if isinstance(network.encoder, WordTable) else []
-    return FoldFit(safetensors.torch.save(state), json.dumps(words), rate, history, student, teacher)
+    epoch = best_epoch(history, first)
+    return FoldFit(safetensors.torch.save(state), json.dumps(words), rate, epoch, history, student, teacher)
 
 
 def restore(model: FittedCNN) -> KimCNN:

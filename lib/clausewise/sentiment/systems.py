@@ -1,6 +1,7 @@
 """The sixteen sentiment systems as settings, and a fitted one as a plain value. Importing needs no torch."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from scipy.special import softmax
 
 from clausewise._utils.extras import require
 from clausewise.data.vectors import load_vectors
+from clausewise.features.contrast import folded_tokens
 from clausewise.features.tokens import as_texts
 from clausewise.neural.pretrained import Pretrained, find_pretrained
 
@@ -31,16 +33,28 @@ _TO_SUPPLY = {
 class Training:
     """How one system is trained. The optimiser is Adam."""
 
-    rates: tuple[float, ...] = (2e-3,)  # of several, each outer fold chooses one on its inner folds
-    encoder_rate: float | None = None  # for a fine-tuned encoder; None is the CNN's rate
+    rates: tuple[float, ...] = (2e-3,)  # learning rates; each outer fold chooses one on its inner folds
+    encoder_rate: float | None = None  # for a fine-tuned encoder; None is the CNN's learning rate
     epochs: int = 8
     patience: int = 3
     batch_size: int = 32
     decay: float | None = None  # None: pi reaches in `epochs` what a decay of 0.95 gives it in 20
+    min_epochs: int | None = None  # None: see `first_kept_epoch`
 
     @property
     def pi_decay(self) -> float:
         return 0.95 ** (20 / self.epochs) if self.decay is None else self.decay
+
+    @property
+    def first_kept_epoch(self) -> int:
+        """The earliest epoch that may be kept: unless `decay` is set, the first that ends with pi >= 0.5.
+
+        A student that stopped earlier would say little about distillation. The same limit holds without
+        distillation, so that the two networks of a pair differ in their loss alone.
+        """
+        if self.min_epochs is not None:
+            return min(self.min_epochs, self.epochs)
+        return math.ceil(math.log(0.5, self.pi_decay)) if self.decay is None else 1
 
 
 @dataclass(frozen=True)
@@ -50,10 +64,11 @@ class SentimentSystem:
     embedding: str
     fine_tuned: bool
     distilled: bool
-    source: str  # what stands in the embedding's place, for tables
+    source: str  # the vectors or the encoder actually used, for tables
     weights: KeyedVectors | Pretrained | None = field(repr=False)
     training: Training
     gain: float
+    suffix: str = ""  # tells apart two systems of the same embedding and setting
 
     @property
     def setting(self) -> str:
@@ -61,12 +76,24 @@ class SentimentSystem:
 
     @property
     def name(self) -> str:
-        return ", ".join([self.embedding, *self.setting.split()])
+        return ", ".join([self.embedding, *self.setting.split()]) + self.suffix
 
     @property
     def missing(self) -> str | None:
         """What the user must supply before this system can run."""
         return _TO_SUPPLY.get(self.embedding) if self.weights is None else None
+
+    def coverage(self, texts: Sequence[str]) -> dict[str, float]:
+        """Return the percentages of tokens and of distinct words that have a pretrained word vector."""
+        if not isinstance(self.weights, KeyedVectors):
+            return {}
+        counts = Counter(word for text in texts for word in folded_tokens(text))
+        known = [count for word, count in counts.items() if word in self.weights]
+        return {
+            "dimensions": self.weights.vector_size,
+            "tokens covered": 100 * sum(known) / counts.total(),
+            "words covered": 100 * len(known) / len(counts),
+        }
 
 
 def sentiment_systems(
@@ -75,6 +102,7 @@ def sentiment_systems(
     glove: str | Path | KeyedVectors = "bundled",
     elmo: str | Path | None = None,
     bert: str | Path | None = None,
+    static_bert: str | Path | None = None,
     training: Mapping[str, Mapping[str, Any]] | None = None,
     gain: float = 12.0,
 ) -> list[SentimentSystem]:
@@ -87,9 +115,11 @@ def sentiment_systems(
     elmo : a folder with the options (.json) and weights (.hdf5)
     bert : a Hugging Face name or folder
         Systems without their weights are listed, and reported as not run.
+    static_bert : a Hugging Face name or folder
+        Adds a seventeenth system: this encoder, static and not distilled.
     training : mapping
-        Changes to `rates`, `encoder_rate`, `epochs`, `patience`, `batch_size` or `decay`, under a key such
-        as "BERT", "BERT static" or "BERT fine-tuned".
+        Changes to `rates`, `encoder_rate`, `epochs`, `min_epochs`, `patience`, `batch_size` or `decay`,
+        under a key such as "BERT", "BERT static" or "BERT fine-tuned".
     gain : float
         The most that the teacher adds to a logit, or takes from it.
     """
@@ -119,6 +149,11 @@ def sentiment_systems(
         systems.append(
             SentimentSystem(embedding, fine_tuned, distilled, source, found, settings, float(gain))
         )
+    if static_bert is not None:
+        encoder = find_pretrained("transformer", static_bert)
+        static = next(system for system in systems if system.name == "BERT, static")
+        suffix = f" ({encoder.name.rpartition('/')[2]})"
+        systems.append(replace(static, source=encoder.name, weights=encoder, suffix=suffix))
     return systems
 
 
@@ -139,10 +174,10 @@ def _checked(key: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in settings.items():
         if name == "rates":
             checked[name] = tuple(_positive(name, rate) for rate in np.ravel(value).tolist() or [None])
+        elif value is None and name in ("encoder_rate", "decay", "min_epochs"):
+            checked[name] = None
         else:
-            checked[name] = (
-                None if value is None and name in ("encoder_rate", "decay") else _positive(name, value)
-            )
+            checked[name] = _positive(name, value)
     return checked
 
 
@@ -151,7 +186,7 @@ def _positive(name: str, value: Any) -> float:
         number = float(value)  # YAML reads 1e-3 as text
     except (TypeError, ValueError):
         number = math.nan
-    if name in ("epochs", "patience", "batch_size"):
+    if name in ("epochs", "min_epochs", "patience", "batch_size"):
         if number >= 1 and number.is_integer():
             return int(number)
         raise ValueError(f"In training, {name} must be a whole number above 0, not {value!r}")
