@@ -2,8 +2,8 @@
 
     python params/search/fuzzy_defaults.py [--folds N] [--output FILE]
 
-Each row changes one setting, and gives the mean score over folds of each corpus's training split. The defaults
-are kept where no change gains more than the variance between seeds, or where the gain costs too much time.
+Each row changes one setting, and gives the mean accuracy over folds of each corpus's training split. A
+default is kept if no change gains more than the variance between seeds, or if the gain costs too much time.
 """
 
 import argparse

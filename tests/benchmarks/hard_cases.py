@@ -40,7 +40,9 @@ def split(name):
     if name == "nlupp":
         folds = [json.loads((data / f"nlupp/fold{fold}.json").read_bytes()) for fold in range(20)]
         return tuple(
-            pd.DataFrame({"text": row["text"], "label": row.get("intents", [])} for row in sum(part, []))
+            pd.DataFrame(
+                {"text": row["text"], "label": row.get("intents", [])} for rows in part for row in rows
+            )
             for part in (folds[2:], folds[:2])
         )
     if name == "sms":
@@ -111,7 +113,9 @@ def best_coverage(train, held, seed):
     for model in both(train, seed):
         order = np.argsort(-leads(model.decision_function(held.text)), kind="stable")
         right = (model.predict(held.text) == held.label).values[order]
-        shares.append((np.flatnonzero(right.cumsum() >= 0.95 * np.arange(1, len(held) + 1))[-1] + 1) / len(held))
+        shares.append(
+            (np.flatnonzero(right.cumsum() >= 0.95 * np.arange(1, len(held) + 1))[-1] + 1) / len(held)
+        )
     return shares
 
 

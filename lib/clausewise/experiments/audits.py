@@ -67,7 +67,7 @@ def audit_trial(
     if not isinstance(model, Control):
         model = AuditedModel(adapt(model, texts, labels=labels, classes=classes), labels)
     (found,) = gather([model], [Sentence.parse(text, as_markers(marker)) for text in texts], labels, probe)
-    weights = np.concatenate(found.weights or [[]])
+    weights = np.concatenate(found.weights or [np.empty(0)])
     arrays = {"codes": found.codes, "probabilities": found.probabilities, "weights": weights}
     return Outcome({"classes": found.classes, "notes": getattr(model, "notes", [])}, arrays)
 

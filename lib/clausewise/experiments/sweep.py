@@ -16,6 +16,7 @@ from clausewise.rules.model import RuleModel
 from clausewise.rules.model_file import load_model
 from clausewise.trials.running import Outcome, Trial, run_trials
 from clausewise.tsetlin.clauses import Clauses
+from clausewise.tsetlin.fuzzy_clauses import FuzzyClauses
 
 _COVERAGE_GROUPS = 40  # coverage is counted on groups of texts, which its interval then resamples
 
@@ -134,7 +135,7 @@ def _score(model: RuleClassifier, train: pd.DataFrame, parts: dict[str, pd.DataF
     by_epoch: dict[str, list[np.ndarray]] = {name: [] for name in parts}
     lengths, scoring_seconds = [], []
 
-    def on_epoch(lexicon: Lexicon, clauses: Clauses) -> None:
+    def on_epoch(lexicon: Lexicon, clauses: Clauses | FuzzyClauses) -> None:
         began = time.process_time()
         lengths.append(np.median(clauses.lengths()) if len(clauses) else 0)
         for name, part in parts.items():

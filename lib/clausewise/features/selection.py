@@ -17,8 +17,8 @@ _FALSE_DISCOVERY_RATE = 0.05
 def class_counts(texts: csr_array, codes: NDArray[np.intp], switches: csr_array | None = None) -> csr_array:
     """Count each class's texts that have each term or, given `switches`, each feature: (class, column)."""
     if switches is None:
-        rows = np.arange(len(codes), dtype=np.int32)
-        members = csr_array((np.ones(len(codes), np.int32), (codes.astype(np.int32), rows)))
+        cells = codes.astype(np.int32), np.arange(len(codes), dtype=np.int32)
+        members = csr_array((np.ones(len(codes), np.int32), cells))
         return (members @ texts).astype(np.int64)
     cost, counts = texts @ np.diff(switches.indptr).astype(np.int64), []
     for code in range(codes.max() + 1):

@@ -84,8 +84,8 @@ def plot_growth(
     step = max(table[x].max() / table[x].min(), 1.1) ** 0.015  # shifts each line, so that its bars show
     for number, (name, part) in enumerate(groups):
         places = part[x] * step ** (number - (len(groups) - 1) / 2)
-        style = {"marker": MARKERS[number % len(MARKERS)], "markersize": 5, "label": str(name)}
-        (line,) = ax.plot(places, part.accuracy, **style)
+        marker = MARKERS[number % len(MARKERS)]
+        (line,) = ax.plot(places, part.accuracy, marker=marker, markersize=5, label=str(name))
         ax.vlines(places, part.low, part.high, color=line.get_color(), linewidth=1, alpha=0.6)
     ax.set(xscale="log", xlabel=xlabel, ylabel=ylabel)
     ax.set_xticks(table[x].unique())

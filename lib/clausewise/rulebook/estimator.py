@@ -100,7 +100,7 @@ class RuleBook(TextClassifier):
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         self._book, self.size_curve_ = learn_book(texts, targets, max_terms, banned, self.vectors)
         self._training = texts, targets
-        vars(self).pop("changes_", None)
+        self.__dict__.pop("changes_", None)
         return self
 
     @sklearn_names

@@ -168,7 +168,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def _too_close(self, sums: NDArray[np.float64]) -> NDArray[np.bool_]:
         needed = np.array([(self.min_lead_ or {}).get(label, 0.0) for label in self.classes_.tolist()])
         if self.multilabel_:
-            return (np.abs(sums - self.even_sum) < needed).any(axis=1)
+            return (np.abs(sums - self.even_sum) - needed).min(axis=1) < 0
         return leads(sums) < needed[sums.argmax(axis=1)]
 
     def label_matrix(self, labels: Any, n_texts: int) -> NDArray[np.bool_]:

@@ -16,5 +16,6 @@ def load_model(path: str | os.PathLike[str] | IO[bytes]) -> RuleModel:
             return load_model(file)
     record = model_record.read(path, known_parameters=RuleClassifier().get_params())
     model = RuleClassifier(**record.parameters) if record.kind == "machine" else CompactRules()
-    vars(model).update(record.fitted)
+    for name, value in record.fitted.items():
+        setattr(model, name, value)
     return model

@@ -61,7 +61,9 @@ class _Refused(Exception):
 
 def write(record: Record, path: str | os.PathLike[str] | IO[bytes]) -> None:
     """Write a fitted model. If that fails, an earlier file at `path` is left as it was."""
-    classes, multilabel, lexicon, clauses, machine, temperature, leads = map(record.fitted.get, FITTED)
+    classes, multilabel, lexicon, clauses, machine, temperature, leads = (
+        record.fitted[name] for name in FITTED
+    )
     fuzzy = isinstance(clauses, FuzzyClauses)
     header = {
         "format": FORMAT,

@@ -12,7 +12,7 @@ def cut_spans(texts: list[str], n_spans: int, seed: int) -> list[str]:
 
     A text's spans do not depend on the other texts, so their vectors stay in the cache when texts are added.
     """
-    found = {}
+    found: dict[str, None] = {}
     n_each = round(n_spans / len(texts))
     for text in texts if n_each > 0 else []:
         words, random = token_spans(text), Random(f"{seed} {text}".encode(errors="replace"))

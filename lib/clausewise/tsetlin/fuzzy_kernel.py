@@ -153,8 +153,8 @@ def train(
 
 @entry_point
 def add_votes(
-    forbidden: Bits, weights: Shorts, owners: Ints, fuzziness: NDArray[np.uint8], indptr: Longs, indices: Ints,
-    violated: Bits, sums: NDArray[np.float64],
+    forbidden: Bits, weights: Shorts, owners: Ints, fuzziness: NDArray[np.uint8], indptr: Longs,
+    indices: Ints, violated: Bits, sums: NDArray[np.float64],
 ) -> None:  # fmt: skip
     """Add the votes on a CSR matrix's rows to `sums`. `forbidden` is (feature, 16 teams or more).
 

@@ -167,7 +167,7 @@ def _leanings(search: Search, space: WordSpace) -> NDArray[np.float64]:
     X -= np.average(X, axis=0, weights=search.weights)
     weighted = X.T * search.weights
     directions = np.linalg.solve(weighted @ X + _RIDGE * np.eye(X.shape[1]), weighted @ search.targets.T)
-    leanings = (space.units @ directions).T
+    leanings: NDArray[np.float64] = (space.units @ directions).T
     if search.multilabel:
         return leanings
     second, first = np.sort(leanings, axis=0)[-2:]

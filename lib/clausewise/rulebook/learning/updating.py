@@ -123,7 +123,7 @@ def _without_banned(rule: Rule, banned: Sequence[Term]) -> Rule | None:
             f"{rule.note!r}. Lock the rule to keep it.",
             stacklevel=6,
         )
-    return when and replace(rule, when=when)
+    return None if when is None else replace(rule, when=when)
 
 
 def _strip(when: Condition, banned: Sequence[Term]) -> Condition | None:
@@ -183,7 +183,7 @@ def _keep_points(search: Search, unit: float, origins: dict[int, Rule], starts: 
             abs(step) < _DECISIVE
             and penalty - kernels.gain(search.state, rule["label"], search.rows(rule), step) < WORTH_CHANGING
         ):
-            fix(search, place[None], weights[place][None])
+            fix(search, np.array([place]), weights[[place]])
     search.refit()
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
 from clausewise.rulebook.learning.examples import Examples
-from clausewise.rulebook.learning.kernels import Floats, Rows
+from clausewise.rulebook.learning.kernels import Floats
 
 TOLERANCE = 0.01  # the accuracy that a smaller book may give up
 MIN_TEXTS = 50  # fewer held-out texts cannot choose a size
@@ -23,7 +24,7 @@ class HeldOut:
     """The (label, text) log-odds that a book of `n_terms` gives to texts that it was not fitted on."""
 
     n_terms: int
-    rows: Rows
+    rows: NDArray[np.intp]
     scores: Floats
 
 
