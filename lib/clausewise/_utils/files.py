@@ -81,7 +81,9 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
                 shutil.copymode(target, scratch)
             scratch.replace(target)
         except OSError as error:
-            if str(error.filename) == str(scratch) or error.errno in (errno.ENOSPC, errno.EFBIG):
+            no_room = error.errno in (errno.ENOSPC, errno.EFBIG)
+            # An error without `strerror` comes from an inner block, which has named its own file.
+            if error.strerror and (no_room or str(error.filename) == str(scratch)):
                 raise _cannot_write(path, error) from None
             raise
 

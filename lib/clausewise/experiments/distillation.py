@@ -16,7 +16,8 @@ from clausewise.data.published import published
 from clausewise.data.splits import hold_out
 from clausewise.features.contrast import folded_tokens, kim_clean, split_contrast
 from clausewise.neural.pretrained import Pretrained, vectors_for
-from clausewise.sentiment.systems import FittedCNN, SentimentSystem
+from clausewise.sentiment.model import FittedCNN
+from clausewise.sentiment.systems import SentimentSystem
 from clausewise.trials.running import Outcome, Trial, run_trials
 
 _ROWS_PER_CLASS_AND_FOLD = 5

@@ -25,7 +25,7 @@ from clausewise.neural.training import (
     train_network,
 )
 from clausewise.sentiment.distillation import DistillationLoss, teacher_shift
-from clausewise.sentiment.systems import FittedCNN, Training
+from clausewise.sentiment.systems import Training
 
 
 @dataclass(frozen=True)
@@ -141,14 +141,12 @@ def fit_fold(
     return FoldFit(safetensors.torch.save(state), json.dumps(words), rate, epoch, history, student, teacher)
 
 
-def restore(model: FittedCNN) -> KimCNN:
+def restore(weights: bytes, words: str, pretrained: Pretrained | None) -> KimCNN:
     """Build the network of a fitted model."""
-    state = safetensors.torch.load(model.weights)
+    state = safetensors.torch.load(weights)
     size = state["convolutions.0.weight"].shape[1]
     with seeded(0):  # the weights drawn here are overwritten; drawing them must not disturb the caller
-        encoder = (
-            load_encoder(model.pretrained) if model.pretrained else WordTable(json.loads(model.words), size)
-        )
+        encoder = load_encoder(pretrained) if pretrained else WordTable(json.loads(words), size)
         network = KimCNN(encoder, size, n_outputs=1)
     network.load_state_dict(encoder.state_dict(prefix="encoder.") | state)
     return network.to(best_device()).eval()

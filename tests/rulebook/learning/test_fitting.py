@@ -103,6 +103,9 @@ def test_neighbours_are_written_out_and_count_as_terms():
     vectors = KeyedVectors(3)
     vectors.add_vectors(words, np.repeat(np.eye(3), 3, axis=0) + np.random.default_rng(0).random((9, 3)) / 9)
     texts, labels = ["good", "bad", "good lamp", "bad lamp"] * 10, ["pos", "neg"] * 20
+    # No text has a neighbour, so the words may be meant in another sense.
+    assert written(RuleBook(9, vectors=vectors).fit(texts, labels)) == {"good", "bad"}
+    texts, labels = [*texts, "good fine", "bad poor"], [*labels, "pos", "neg"]
     book = RuleBook(9, banned=["poor"], vectors=vectors).fit(texts, labels)
     assert {frozenset(rule.split(" OR ")) for rule in written(book)} == {
         frozenset(["good", "fine", "superb"]),
