@@ -1,4 +1,4 @@
-# MR with our defaults: the rule book, and every k and threshold of Yadav et al. (2021).
+# MR with our defaults: the rule book, and the expansion of Yadav et al. (2021).
 # spaCy's 300-d vectors stand in for GloVe. The cap on the vocabulary is the paper's.
 dataset: mr
 vectors: spacy:en_core_web_lg

@@ -1,10 +1,11 @@
-# MR with our defaults: the rule book, and every k and threshold of Yadav et al. (2021).
-# spaCy's 300-d vectors stand in for GloVe. Low thresholds are slow, so they get one seed.
+# MR with our defaults: the rule book, and the expansion of Yadav et al. (2021).
+# spaCy's 300-d vectors stand in for GloVe. Thresholds are slow, so there are two, with one seed.
 dataset: mr
 term_counts: [100, 250, 500]
 vectors: spacy:en_core_web_lg
 classifier: {}
-one_seed: [φ=0.5, φ=0.6]
+similarities: [0.7, 0.8]
+one_seed: [φ=0.7, φ=0.8]
 label_counts: [200, 500, 2000]
 teacher: intfloat/e5-small-v2
 rule_counts: []

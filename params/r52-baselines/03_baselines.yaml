@@ -1,11 +1,10 @@
-# The quick baselines on R52, and the most accurate network on word vectors of r52-networks.
+# The quick baselines on R52.
 # GloVe in 50 dimensions stands in for 300.
 dataset: r52
 max_terms: 1000
 vectors: glove.6B.50d
 systems: [
   Majority class, Naive Bayes, TF-IDF+LR, Linear SVM, Linear SVM (stems), NBSVM, fastText, fastText (bigrams),
-  CNN-non-static,
   ]
-one_seed: [Majority class, TF-IDF+LR, Linear SVM, Linear SVM (stems), fastText, fastText (bigrams), CNN-non-static]
+one_seed: [Majority class, TF-IDF+LR, Linear SVM, Linear SVM (stems), fastText, fastText (bigrams)]
 show_texts: false

@@ -1,4 +1,4 @@
-# TREC with our defaults: the rule book, and every k and threshold of Yadav et al. (2021).
+# TREC with our defaults: the rule book, and the expansion of Yadav et al. (2021).
 # spaCy's 300-d vectors stand in for GloVe. The cap on the vocabulary is the paper's.
 dataset: trec
 vectors: spacy:en_core_web_lg

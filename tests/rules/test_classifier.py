@@ -117,11 +117,17 @@ def test_a_contrast_marker_lets_the_machine_follow_word_order():
     assert small(pairs=False).fit(texts, labels).score(texts, labels) <= 0.75
 
 
-@given(st.lists(st.sampled_from(WORDS), max_size=6))
-def test_word_weights_are_brute_force_shapley_values(plain, tokens):
-    why, words = plain.explain(" ".join(tokens)), list(dict.fromkeys(tokens))
+@pytest.fixture(scope="module")
+def fuzzy():
+    return small(pairs=False, n_clauses=96).fit(TRAIN.text, three_labels(TRAIN))
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=6), st.booleans())
+def test_word_weights_are_brute_force_shapley_values(plain, fuzzy, tokens, is_fuzzy):
+    model = fuzzy if is_fuzzy else plain
+    why, words = model.explain(" ".join(tokens)), list(dict.fromkeys(tokens))
     subsets = [s for n in range(len(words) + 1) for s in itertools.combinations(words, n)]
-    votes = pd.DataFrame(plain.class_sums([" ".join(s) for s in subsets]), columns=plain.classes_)
+    votes = pd.DataFrame(model.class_sums([" ".join(s) for s in subsets]), columns=model.classes_)
     lead = dict(zip(map(frozenset, subsets), votes[why.label] - votes[why.runner_up], strict=True))
     expected = [
         sum(

@@ -61,12 +61,12 @@ def test_a_new_process_gives_the_same_votes_without_vectors(model, saved):
     assert model.knows(texts[len(TEXTS) :]).all()
     code = (
         "import sys, clausewise; m = clausewise.load_model(sys.argv[1]);"
-        "print(m.predict_proba(sys.argv[2:]).tolist(), 'gensim' in sys.modules)"
+        "print(m.predict_proba(sys.argv[2:]).tolist(), {'gensim', 'numba'} & {*sys.modules})"
     )
     printed = subprocess.run(
         [sys.executable, "-c", code, saved, *texts], capture_output=True, text=True
     ).stdout
-    assert printed.strip() == f"{model.predict_proba(texts).tolist()} False"
+    assert printed.strip() == f"{model.predict_proba(texts).tolist()} set()"
 
 
 def test_saving_a_loaded_model_changes_nothing(saved, tmp_path):
@@ -80,11 +80,16 @@ def test_labels_keep_their_type(labels, tmp_path):
     assert repr(load_model(tmp_path / "m").classes_.tolist()) == repr(labels)
 
 
-@pytest.mark.parametrize("kind", ["machine", "compact"])
-def test_files_of_format_1_open_whole(kind):
-    """These files were written by the first release. Never make them again."""
-    expected = json.loads((FIXTURES / "format-1.json").read_text())
-    model = load_model(FIXTURES / f"format-1-{kind}.clausewise")
+@pytest.mark.parametrize(
+    ("version", "kind"),
+    [(1, "machine"), (1, "compact"), (2, "fuzzy"), (2, "plain"), (2, "compact"), (2, "multilabel")],
+)
+def test_files_of_every_format_open_whole(version, kind):
+    """Each file was written by the first release of its format. Never make them again."""
+    expected = json.loads((FIXTURES / f"format-{version}.json").read_bytes())
+    model = load_model(FIXTURES / f"format-{version}-{kind}.clausewise")
+    if version > 1:
+        assert model.decide(expected["texts"]).unsure.tolist() == expected[kind]["unsure"]
     assert model.predict_proba(expected["texts"]) == pytest.approx(np.array(expected[kind]["probabilities"]))
     assert len(model.rules()) == expected[kind]["n_rules"]
     assert model.explain(expected["texts"][0]).words.weight.tolist() == pytest.approx(
