@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help="peers, kernel, text, scale, protocol; default: all"
+        "sections", nargs="*", metavar="SECTION", help="peers, kernel, text, scale; default: all"
     )
     parser.add_argument("--peers", metavar="PYTHON")
     arguments = parser.parse_args()
@@ -28,7 +28,6 @@ if __name__ == "__main__":
         "kernel": engine_speed.kernel_alone,
         "text": text_speed.main,
         "scale": engine_scale.main,
-        "protocol": engine_scale.protocol,
     }
     if unknown := set(arguments.sections) - set(sections):
         parser.error(f"no section {', '.join(unknown)}")

@@ -37,7 +37,9 @@ def seconds(call, *arguments, clock=time.process_time, **options):
 def compile_kernels():
     """Fit and use a model that is large enough to learn some clause: an empty one would not vote."""
     train = load_corpus("sample").train
-    RuleClassifier(n_clauses=20, n_epochs=1, random_state=0).fit(train.text, train.label).predict(["a"])
+    for fuzzy in (True, False):
+        model = RuleClassifier(fuzzy=fuzzy, n_clauses=20, n_epochs=1, random_state=0)
+        model.fit(train.text, train.label).predict(["a"])
 
 
 def epoch_seconds(blank, X, y, threads=(1,), clock=time.process_time):
@@ -109,7 +111,7 @@ def against_peers(python):
     print(f"The others have first learned from {PEER_ROWS} rows.")
     for name, paper in [("mr", True), ("mr", False), ("r8", True), ("trec", True)]:
         blank, X, y, test = problem(name, paper)
-        print(name.upper(), "at the paper's settings" if paper else "at RuleClassifier's weighted defaults")
+        print(name.upper(), "at the paper's settings" if paper else "at the defaults of fuzzy=False")
         halfway = copy.deepcopy(blank).partial_fit(X[: len(y) // 2], y[: len(y) // 2])
         (epochs,), machine = epoch_seconds(blank, X, y)
         compare("epoch 1", epochs[0], library_epoch(halfway, X, y), "pyTsetlinMachine")
