@@ -9,7 +9,8 @@ TEST_EXTRAS = cluster,dev,neural
 # Only the reference engine needs a C compiler. Without one, its tests are skipped.
 REFERENCE = $(if $(shell command -v cc),pyTsetlinMachine)
 
-RESULTS = "$(VENV)/bin/clausewise" run --output outputs/report/
+# The studies of the committed report: the folders of params/ that also stand in outputs/report/.
+STUDIES = $(filter $(notdir $(wildcard outputs/report/*)),$(notdir $(wildcard params/*)))
 
 .PHONY: report results test lint lab
 
@@ -20,12 +21,10 @@ report: $(VENV)/.for-report
 
 # Rebuild the committed report from the real corpora. It takes hours, and resumes if stopped.
 results: $(VENV)/.for-report
-	for study in mr r8 r52 trec sst2-rules; do $(RESULTS)$$study $$study --set save_models=false || exit; done
-	for corpus in mr r8 r52 trec sst2; do $(RESULTS)search-$$corpus search --set dataset=$$corpus || exit; done
-	for corpus in mr r8 r52 trec; do for study in reproduce-$$corpus $$corpus-baselines; do \
-		$(RESULTS)$$study $$study || exit; done; done
-	for study in sst2 sst2-distilbert sst2-audit; do $(RESULTS)$$study $$study || exit; done
+	for study in $(STUDIES); do "$(VENV)/bin/clausewise" run $$study --output outputs/report/$$study \
+		$$(test -e params/$$study/02_tm_sweep.yaml && echo --set save_models=false) || exit; done
 	"$(VENV)/bin/python" outputs/report/front_page.py outputs/report
+	"$(VENV)/bin/python" docs/fill_tables.py
 
 # Run the tests and check the notebooks. A notebook's cells share a kernel, hence loadfile.
 # Without reordering, the slow notebooks start first.

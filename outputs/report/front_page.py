@@ -35,7 +35,8 @@ def write_front_page(folder: Path) -> None:
     (folder / "index.html").write_text(page, encoding="utf-8")
 
     (folder / "summary").mkdir(exist_ok=True)
-    for name, table in {"headline": models.headline(), "paper_cost": expansion.cost()}.items():
+    quoted = {"headline": models.headline(), "example_rules": models.example(), "paper_cost": expansion.cost()}
+    for name, table in quoted.items():
         table.to_csv(folder / "summary" / f"{name}.csv")
 
     use_style()

@@ -10,6 +10,7 @@ from clausewise.figures.rules import plot_growth
 
 TITLES = {"r8": "R8", "r52": "R52", "mr": "MR", "trec": "TREC", "sst2": "SST-2", "banking77": "Banking77"}
 BOOK, MACHINE = "Rule book", "Tsetlin Machine"
+_EXAMPLE = ["lost_or_stolen_phone", "age_limit"]
 _HEADLINE = {
     BOOK: "RuleBook",
     MACHINE: "RuleClassifier",
@@ -58,6 +59,12 @@ class ModelTables(Tables):
         """Give bare accuracies, for the README."""
         columns = {c: self._headline(c).accuracy.map("{:.1f}".format, na_action="ignore") for c in TITLES}
         return across(columns, "Test accuracy (%)").fillna("not run")
+
+    def example(self) -> pd.DataFrame:
+        """Give every rule for two intents of the Banking77 book, for the README."""
+        rules = self.sweep("banking77", "book_rules").loc[_EXAMPLE]
+        rules = rules.assign(rule="`" + rules.rule + "`", precision=rules.precision.map("{:.2f}".format))
+        return rules.rename(columns=str.capitalize).rename_axis("Label")
 
     def accuracies(self) -> pd.DataFrame:
         table = across({c: cells(self._headline(c), "accuracy") for c in TITLES}, "Test accuracy")

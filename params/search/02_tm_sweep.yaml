@@ -1,10 +1,10 @@
-# The search around RuleClassifier's defaults, which are k=0 here. It never reads the test set.
+# The search around the defaults of RuleClassifier(fuzzy=False), which are k=0 here. It never reads the test set.
 # Run it for each corpus: clausewise run search --set dataset=r8 --output outputs/search-r8
 dataset: mr
 vectors: glove.6B.50d
 test_on: training
 validation_share: 0.0
-classifier: {}
+classifier: {fuzzy: false}
 neighbours: [0]
 similarities: []
 variants:
