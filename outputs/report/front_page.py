@@ -31,7 +31,8 @@ def write_front_page(folder: Path) -> None:
         markdown=markdown,
     )
     (folder / "README.md").write_text(text + "\n", encoding="utf-8")
-    page = markdown_page("Results", re.sub(r"\.ipynb\)", ".html)", text))
+    pages = re.sub(r"[\w/-]+\.ipynb", lambda link: _page_of(Path(link[0]), folder), text)
+    page = markdown_page("Results", pages)
     (folder / "index.html").write_text(page, encoding="utf-8")
 
     (folder / "summary").mkdir(exist_ok=True)
@@ -45,13 +46,19 @@ def write_front_page(folder: Path) -> None:
         figure.savefig(folder / f"{name}.png", dpi=110)
 
 
+def _page_of(notebook: Path, folder: Path) -> str:
+    """Give a notebook's rendering or, for one that writes its own page, that page."""
+    rendered = notebook.with_suffix(".html")
+    return (rendered if (folder / rendered).exists() else notebook.with_name("index.html")).as_posix()
+
+
 def _studies(folder: Path) -> dict[str, str]:
     """Link each study's notebooks or, if it keeps none, its tables."""
     links = {}
     for study in sorted(path for path in folder.iterdir() if path.is_dir()):
-        files = sorted(study.glob("*.ipynb")) or sorted(study.glob("*.csv"))
+        files = sorted(study.rglob("*.ipynb")) or sorted(study.glob("*.csv"))
         if files and study.name not in ("benchmarks", "summary"):
-            links[study.name] = ", ".join(f"[{file.stem}]({study.name}/{file.name})" for file in files)
+            links[study.name] = ", ".join(f"[{file.stem}]({file.relative_to(folder).as_posix()})" for file in files)
     return links
 
 

@@ -17,6 +17,7 @@ from clausewise.runner import FINDING, SKIPPED
 def start(output_dir: str | os.PathLike[str] | None = None) -> Path | None:
     """Set the style of figures and tables, and return the folder for results. None writes nothing."""
     use_style()
+    warnings.filterwarnings("ignore", "IProgress not found")  # from importing transformers without ipywidgets
     if output_dir is None:
         return None
     folder = Path(output_dir).expanduser()
