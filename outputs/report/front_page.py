@@ -36,7 +36,11 @@ def write_front_page(folder: Path) -> None:
     (folder / "index.html").write_text(page, encoding="utf-8")
 
     (folder / "summary").mkdir(exist_ok=True)
-    quoted = {"headline": models.headline(), "example_rules": models.example(), "paper_cost": expansion.cost()}
+    quoted = {
+        "headline": models.headline(),
+        "example_rules": models.example(),
+        "paper_cost": expansion.cost(),
+    }
     for name, table in quoted.items():
         table.to_csv(folder / "summary" / f"{name}.csv")
 
@@ -58,7 +62,9 @@ def _studies(folder: Path) -> dict[str, str]:
     for study in sorted(path for path in folder.iterdir() if path.is_dir()):
         files = sorted(study.rglob("*.ipynb")) or sorted(study.glob("*.csv"))
         if files and study.name not in ("benchmarks", "summary"):
-            links[study.name] = ", ".join(f"[{file.stem}]({file.relative_to(folder).as_posix()})" for file in files)
+            links[study.name] = ", ".join(
+                f"[{file.stem}]({file.relative_to(folder).as_posix()})" for file in files
+            )
     return links
 
 

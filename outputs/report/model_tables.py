@@ -10,7 +10,7 @@ from clausewise.figures.rules import plot_growth
 
 TITLES = {"r8": "R8", "r52": "R52", "mr": "MR", "trec": "TREC", "sst2": "SST-2", "banking77": "Banking77"}
 BOOK, MACHINE = "Rule book", "Tsetlin Machine"
-_EXAMPLE = ["lost_or_stolen_phone", "age_limit"]
+_EXAMPLE = ["passcode_forgotten", "terminate_account"]
 _HEADLINE = {
     BOOK: "RuleBook",
     MACHINE: "RuleClassifier",

@@ -26,7 +26,9 @@ class SentimentTables(Tables):
         """Give each embedding's source, and how much of the corpus it covers."""
         table = self.read("sst2", "sentiment_systems").query("status == 'run'")
         covered = table.select_dtypes(float).map("{:.1f}".format, na_action="ignore")
-        return pd.concat([table.source, covered], axis=1).rename(columns=str.capitalize).rename_axis("Embedding")
+        return (
+            pd.concat([table.source, covered], axis=1).rename(columns=str.capitalize).rename_axis("Embedding")
+        )
 
     def teachers(self) -> pd.DataFrame:
         """Give each network's accuracy on the A-but-B sentences, alone and under the teacher."""
@@ -54,5 +56,8 @@ class SentimentTables(Tables):
 
     def contrast_gains(self) -> pd.DataFrame:
         gains = self.read("sst2", "percy_accuracy_gain")
-        columns = {"Gain in accuracy": cells(gains, "points", sign="+"), "McNemar's p": gains.p.map("{:.2g}".format)}
+        columns = {
+            "Gain in accuracy": cells(gains, "points", sign="+"),
+            "McNemar's p": gains.p.map("{:.2g}".format),
+        }
         return pd.DataFrame(columns).rename_axis("Against the plain machine")

@@ -9,7 +9,7 @@ classifier:
   vote_limit: 80
   specificity: 9.0
   max_features: 5000
-  n_epochs: 10
+  n_epochs: 20
   voting_epochs: 1
   weighted: false
   drop: 0.0
@@ -17,7 +17,7 @@ classifier:
   selection: frequency
   pairs: false
 seeds: [0, 1, 2]
-last_epochs: 3
+last_epochs: 5
 average_epochs: true
 term_counts: []
 label_counts: []

@@ -1,10 +1,13 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from clausewise import RuleBook, teach
 from clausewise.teaching import swaps
+from clausewise.teaching.lesson import make_lesson
 from clausewise.teaching.spans import cut_spans
+from clausewise.teaching.teachers import fit_teacher
 
 NAMES = [f"{first}{second}" for first in "abcdef" for second in "ghijklmnop"]
 WORDS = [f"{side}{name}" for side in ("up", "down") for name in NAMES]
@@ -30,7 +33,7 @@ def test_a_texts_spans_stay_when_another_text_is_added():
 
 
 def test_swapped_texts_have_new_words_and_the_class_of_those_words():
-    made, logits = swaps.swap_words(TEXTS, LOGITS, 2000, TABLE, seed=0)
+    made, logits = swaps.swap_words(TEXTS, LOGITS, len(TEXTS), 2000, TABLE, seed=0)
     assert {text.rsplit(" ", 1)[0] for text in made} == {"it is"}
     assert len({text.split()[-1] for text in made} - set(WORDS[::3])) > 60
     assert logits.argmax(axis=1).tolist() == [" up" in text for text in made]
@@ -38,8 +41,19 @@ def test_swapped_texts_have_new_words_and_the_class_of_those_words():
 
 def test_a_multilingual_vocabulary_brings_in_no_foreign_words(monkeypatch):
     monkeypatch.setattr(swaps, "_MULTILINGUAL", 100)
-    made, _ = swaps.swap_words(TEXTS, LOGITS, 200, TABLE, seed=0)
+    made, _ = swaps.swap_words(TEXTS, LOGITS, len(TEXTS), 200, TABLE, seed=0)
     assert {text.split()[-1] for text in made} == set(WORDS[::3])
+
+
+def test_a_head_that_leans_to_one_class_on_short_texts_does_not_pass_that_on(encoder, reviews):
+    texts, labels = reviews(40)
+    teacher = fit_teacher(encoder, texts, labels)
+    whole = encoder.encode
+    encoder.encode = lambda some: whole(some) + [[2.0 * (len(text.split()) < 4), 0, 0, 0, 0] for text in some]
+
+    shown, targets = make_lesson(teacher, texts, np.array(labels), [], seed=0)
+    assert teacher.predict_proba(shown[40:])[:, 1].mean() > 0.65
+    assert targets.matrix[40:].mean(axis=0) == pytest.approx([0.5, 0.5], abs=0.01)
 
 
 def test_a_student_learns_words_that_no_text_has():

@@ -41,15 +41,18 @@ def as_word_vectors(words: list[str], embeddings: NDArray) -> WordVectors:
 
 
 def swap_words(
-    texts: list[str], logits: NDArray, n_texts: int, table: WordVectors, seed: int
+    texts: list[str], logits: NDArray, n_sources: int, n_texts: int, table: WordVectors, seed: int
 ) -> tuple[list[str], NDArray]:
-    """Return `n_texts` passages of the texts with some words swapped, and their estimated logits."""
+    """Return `n_texts` passages with some words swapped, and their estimated logits.
+
+    The passages come from the first `n_sources` texts. The others only help to estimate the logits.
+    """
     vocabulary, ids, offsets = token_ids(texts)
     if len(table.words) > _MULTILINGUAL:
         used = set(vocabulary)
         kept = [row for row, word in enumerate(table.words) if word in used]
         table = WordVectors([table.words[row] for row in kept], table.vectors[kept])
-    if len(table.words) <= _N_NEIGHBOURS or not len(ids):
+    if len(table.words) <= _N_NEIGHBOURS or not offsets[n_sources]:
         return [], logits[:0]
     # The table's words keep their numbers, and the texts' other words follow them.
     numbers = {word: number for number, word in enumerate(dict.fromkeys([*table.words, *vocabulary]))}
@@ -59,13 +62,13 @@ def swap_words(
     effects = table.vectors @ ridge.coef_.T
     errors = logits - bags @ effects - ridge.intercept_
 
-    rng, sizes = np.random.default_rng(seed), np.diff(offsets)
+    rng, sizes = np.random.default_rng(seed), np.diff(offsets)[:n_sources]
     sources = np.resize(rng.permutation(np.flatnonzero(sizes)), n_texts)
     lengths = np.minimum(sizes[sources], rng.integers(_SHORTEST, _LONGEST + 1, n_texts))
     starts, ends = offsets[sources] + rng.integers(sizes[sources] - lengths + 1), np.r_[0, np.cumsum(lengths)]
     new = ids[np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])]
-    n_texts_with = np.bincount(bags.indices, minlength=len(numbers))[new]
-    swappable = (n_texts_with > 0) & (n_texts_with <= max(_COMMON * len(texts), 2))
+    n_texts_with = np.bincount(bags[:n_sources].indices, minlength=len(numbers))[new]
+    swappable = (n_texts_with > 0) & (n_texts_with <= max(_COMMON * n_sources, 2))
     places = np.flatnonzero(swappable & (rng.random(len(new)) < _SWAPPED_SHARE))
     new[places] = _any_neighbours(new[places], table.vectors, rng)
 
