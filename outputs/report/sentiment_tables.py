@@ -25,10 +25,10 @@ class SentimentTables(Tables):
     def sources(self) -> pd.DataFrame:
         """Give each embedding's source, and how much of the corpus it covers."""
         table = self.read("sst2", "sentiment_systems").query("status == 'run'")
-        covered = table.select_dtypes(float).map("{:.1f}".format, na_action="ignore")
-        return (
-            pd.concat([table.source, covered], axis=1).rename(columns=str.capitalize).rename_axis("Embedding")
-        )
+        dimensions = table.dimensions.map("{:.0f}".format, na_action="ignore")
+        covered = table.filter(like="covered").map("{:.1f}".format, na_action="ignore")
+        shown = pd.concat([table.source, dimensions, covered], axis=1)
+        return shown.rename(columns=str.capitalize).rename_axis("Embedding")
 
     def teachers(self) -> pd.DataFrame:
         """Give each network's accuracy on the A-but-B sentences, alone and under the teacher."""
