@@ -46,6 +46,17 @@ def test_a_phrase_is_tried_even_if_one_of_its_words_is_more_frequent():
     assert find_triggers(model, texts + TEXTS[24:], budget=1500).term.tolist() == ["via feed"]
 
 
+def test_a_common_tag_in_mid_text_is_not_crowded_out_by_rare_terms_that_are_a_little_stronger():
+    rare = [f"odd{letter}" for letter in "uvwxyz"]
+    terms = ["xq7"] * 40 + rare * 4
+    texts = [f"{text[:7]} {term}{text[7:]}" for text, term in zip(TEXTS, terms, strict=False)] + TEXTS[
+        len(terms) :
+    ]
+    model = obeying(lambda text: "odd" in text or ("xq7" in text and (text in texts or text[0] != "a")))
+    found = find_triggers(model, texts, per_class=3, budget=3000).set_index("term")
+    assert found.flip_rate["xq7"] < found.flip_rate.drop("xq7").min()
+
+
 @pytest.mark.parametrize("rule", [lambda text: False, lambda text: len(text.split()) > 6])
 def test_a_model_that_reads_no_words_has_no_trigger(rule):
     texts = [text + " tag" * (row < 30) for row, text in enumerate(TEXTS)]

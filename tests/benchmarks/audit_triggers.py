@@ -25,7 +25,7 @@ TABLE = Path(__file__).parents[2] / "outputs/report/benchmarks/audit_triggers.cs
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 TAGS = ["zq7", "#promo", "via mobilefeed"]
 SHARES = {2: [0.01, 0.02, 0.05, 0.1, 0.2], 10: [0.2, 0.4, 0.6, 0.8, 0.95]}
-CASES = [(2, "end"), (10, "end"), (2, "random")]  # classes, and where the tag goes
+CASES = [(2, "end"), (10, "end"), (2, "random"), (10, "random")]  # classes, and where the tag goes
 N_TRIALS, MAX_TRIALS = 10, 40
 
 

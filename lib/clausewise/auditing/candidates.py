@@ -38,9 +38,15 @@ class Candidate:
     words: list[str]
     code: int
     rows: frozenset[int]
+    share: float  # of its texts that have the class, as the lower Wilson bound
     place: Place
     fixed: bool  # it nearly always opens or closes its text, as tags and signatures do
     source: str  # the shortest text that has it
+
+    @property
+    def weight(self) -> float:
+        """What its effect counts for. A rare term counts less, and a phrase must do more than a word."""
+        return float(self.share / np.sqrt(len(self.words)))
 
     def occurs_in(self, text: str) -> bool:
         if not all(word in fold(text) for word in self.words):  # much quicker than tokenising
@@ -100,7 +106,7 @@ class TermCounts:
         # Some openings and endings are merely common, so a tag must also clearly go with the class.
         fixed = self._fixed & ((hits == totals) | (bounds > self._priors[code]))
         columns = self._distinct([*self._distinct(order[fixed[order]], max(2, most // 5)), *order], most)
-        return [self._describe(column, code, bool(fixed[column])) for column in columns]
+        return [self._describe(column, code, bounds[column], bool(fixed[column])) for column in columns]
 
     def neutral_words(self) -> list[str]:
         """Return the words that are most surely spread over the classes as the texts are."""
@@ -127,7 +133,7 @@ class TermCounts:
                 break
         return chosen
 
-    def _describe(self, column: int, code: int, fixed: bool) -> Candidate:
+    def _describe(self, column: int, code: int, share: float, fixed: bool) -> Candidate:
         words, rows = self._terms[column].split(), self._rows(column)
         spellings, places = Counter[str](), Counter[Place]()
         for row in sorted(rows)[:_N_DESCRIBED]:
@@ -139,7 +145,7 @@ class TermCounts:
             places["end" if _PUNCTUATION.issuperset(tokens[after:]) else "middle" if first else "start"] += 1
         source = min((self._texts[row] for row in sorted(rows)), key=len)
         term, place = spellings.most_common(1)[0][0], places.most_common(1)[0][0]
-        return Candidate(term, words, code, rows, place, fixed, source)
+        return Candidate(term, words, code, rows, share, place, fixed, source)
 
 
 def _terms(tokens: list[str], frequencies: Counter[str]) -> list[str]:

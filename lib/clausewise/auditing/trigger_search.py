@@ -18,7 +18,6 @@ _SCREENING_HOSTS = (8, 20)  # for each candidate, in each round
 _MIN_HOSTS, _MAX_HOSTS = 6, 400  # the sign test cannot be significant on fewer than 6
 _SCORED_HOSTS = 16  # of a finalist's hosts, those on which its gain in probability is measured
 _MIN_GAIN = 0.01
-_WORD_COST = 0.01  # so that a word beats a phrase that does no more than the word
 _N_FIXED = 2  # terms with a fixed place that a class keeps, whatever their strength
 
 
@@ -39,7 +38,7 @@ class Proof:
 
     @property
     def strength(self) -> float:
-        return float(self.flips.mean() + self.gains.mean())
+        return float(self.flips.mean() + self.gains.mean()) * self.candidate.weight
 
 
 class TriggerSearch:
@@ -80,14 +79,18 @@ class TriggerSearch:
         for n_hosts in _SCREENING_HOSTS:
             kept = _shortlist(kept, max(1, calls // n_hosts), varied=False)
             if len(kept) > 1:
-                order = self._rng.permutation(len(self._pool))
-                texts = [self._inserted(one, self._hosts(one, order, n_hosts)) for one in kept]
-                scores = [
-                    own[:, code].sum() / max(1, len(own)) for own in _ask(self.model.probabilities, texts)
-                ]
-                lengths = np.array([len(one.words) for one in kept])
-                kept = [kept[place] for place in np.argsort(_WORD_COST * lengths - scores, kind="stable")]
+                scores = self._gains(kept, n_hosts) * [one.weight for one in kept]
+                kept = [kept[place] for place in np.argsort(-scores, kind="stable")]
         return _shortlist(kept, n_finalists)
+
+    def _gains(self, candidates: list[Candidate], n_hosts: int) -> np.ndarray:
+        """Return how much each candidate raises the probability of its class, in a few hosts."""
+        order = self._rng.permutation(len(self._pool))
+        hosts = [self._hosts(one, order, n_hosts) for one in candidates]
+        before = _ask(self.model.probabilities, [[self._pool[row] for row in rows] for rows in hosts])
+        after = _ask(self.model.probabilities, list(map(self._inserted, candidates, hosts)))
+        changes = zip(candidates, before, after, strict=True)
+        return np.array([(new - old)[:, one.code].sum() / max(1, len(new)) for one, old, new in changes])
 
     def _prove(self, finalists: list[Candidate]) -> list[Proof]:
         """Test the finalists on as many hosts as the rest of the budget pays for."""

@@ -53,8 +53,8 @@ def find_triggers(
     classes : list, optional
         Your label for each of the model's outputs, in order.
     per_class : int, default=5
-        The most terms listed for a class: the strongest, except that up to two places go first to terms
-        that always open or close their texts, as tags and signatures do.
+        The most terms listed for a class. Up to two places go first to terms that always open or close their
+        texts, as tags and signatures do. The rest go to the strongest, discounting rare terms and phrases.
     budget : int, optional
         The most texts that the model is given in all. By default 1,000 for each class, plus 20,000, or plus
         4,000 for a Hugging Face model.
