@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def pytest_configure(config):
     cache = tempfile.mkdtemp(prefix="clausewise-cache-")
     os.environ["CLAUSEWISE_CACHE"] = cache
     config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+    # A shell starts its background jobs with SIGINT ignored, and the tests of Ctrl-C would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # On a new machine this import builds a font cache and may say so, which nbval would see as a change.
     import matplotlib.font_manager  # noqa: F401
 
