@@ -20,12 +20,13 @@ from numpy.typing import NDArray
 
 from clausewise._utils.compiling import cached_njit
 from clausewise.tsetlin import lanes
-from clausewise.tsetlin.intrinsics import load_shared
+from clausewise.tsetlin.intrinsics import load_shared, prefetch
 from clausewise.tsetlin.randomness import below, mix
 
 TEAM = 32  # clauses, one in each lane
 NOISE = 8192  # windows of the table of draws
 UNIT = 2**15  # draws for a team's lanes are uniform below this
+AHEAD = 4  # texts; shuffled ones from a large corpus are not in the cache, so they are fetched early
 
 Shorts = NDArray[np.int16]
 Ints = NDArray[np.int32]
@@ -94,6 +95,12 @@ def learn(
     for step in range(order.size):
         if load_shared(stop, 0):
             break
+        if step + 2 * AHEAD < order.size:
+            soon, later = order[step + AHEAD], order[step + 2 * AHEAD]
+            prefetch(indptr, later)
+            prefetch(goals, later)
+            for place in range(indptr[soon], indptr[soon + 1] + 15, 16):  # a cache line at a time
+                prefetch(indices, place)
         row = np.uint64(order[step])
         first, last = np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])
         violations = zero
