@@ -74,8 +74,8 @@ def test_a_worker_with_other_source_refuses_the_trial(edit):
 
 def test_an_edit_to_a_module_of_the_users_changes_the_key(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    (tmp_path / "my_models.py").write_text("RATE = 1")
-    module = __import__("my_models")
+    (tmp_path / "edited_models.py").write_text("RATE = 1")
+    module = __import__("edited_models")
     before = Hasher().digest(module)
-    (tmp_path / "my_models.py").write_text("RATE = 2")
+    (tmp_path / "edited_models.py").write_text("RATE = 2")
     assert Hasher().digest(module) != before
