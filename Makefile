@@ -23,8 +23,8 @@ report: $(VENV)/.for-report
 results: $(VENV)/.for-report
 	for study in $(STUDIES); do "$(VENV)/bin/clausewise" run $$study --output outputs/report/$$study \
 		$$(test -e params/$$study/02_tm_sweep.yaml && echo --set save_models=false) || exit; done
-	"$(VENV)/bin/python" outputs/report/front_page.py outputs/report
-	"$(VENV)/bin/python" docs/fill_tables.py
+	"$(VENV)/bin/python" tools/report/front_page.py outputs/report
+	"$(VENV)/bin/python" tools/fill_tables.py
 
 # Run the tests and check the notebooks. A notebook's cells share a kernel, hence loadfile.
 # Without reordering, the slow notebooks start first.

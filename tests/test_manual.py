@@ -33,7 +33,7 @@ def test_its_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
 def test_its_tables_are_the_measured_ones(page):
-    assert runpy.run_path(str(ROOT / "docs/fill_tables.py"))["filled"](text(page)) == text(page)
+    assert runpy.run_path(str(ROOT / "tools/fill_tables.py"))["filled"](text(page)) == text(page)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_every_public_name_and_notebook_parameter_is_listed():
 
 
 def test_the_reports_front_page_is_what_its_tables_give(tmp_path):
-    write_front_page = runpy.run_path(str(ROOT / "outputs/report/front_page.py"))["write_front_page"]
+    write_front_page = runpy.run_path(str(ROOT / "tools/report/front_page.py"))["write_front_page"]
 
     report = shutil.copytree(ROOT / "outputs/report", tmp_path / "report")
     (report / "README.md").unlink()

@@ -91,6 +91,6 @@ def test_a_parameter_file_passes_the_check_and_means_the_same_to_plain_papermill
 
 
 def test_the_manual_lists_todays_parameters_and_studies():
-    script = runpy.run_path(str(bundled("notebooks").parent / "docs/fill_parameters.py"))
+    script = runpy.run_path(str(bundled("notebooks").parent / "tools/fill_parameters.py"))
     page = script["PAGE"].read_text(encoding="utf-8")
-    assert script["filled"](page) == page, "run python docs/fill_parameters.py"
+    assert script["filled"](page) == page, "run python tools/fill_parameters.py"

@@ -55,14 +55,14 @@ def _train(arguments: argparse.Namespace) -> None:
 
 
 def _evaluate(arguments: argparse.Namespace) -> None:
-    from clausewise.runner.evaluation import evaluate
+    from clausewise.evaluation.evaluate import evaluate
 
     options = _table_options(arguments)
     print(evaluate(arguments.model, arguments.table, arguments.against, max(arguments.show, 0), **options))
 
 
 def _predict(arguments: argparse.Namespace) -> None:
-    from clausewise.runner.labelling import label_table
+    from clausewise.adapters.labelling import label_table
 
     options = {name: value for name, value in _table_options(arguments).items() if name != "label_column"}
     label_table(arguments.model, arguments.table, arguments.output, **options)

@@ -8,10 +8,10 @@ torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transfo
 
 from clausewise import load_vectors  # noqa: E402
 from clausewise.adapters.models import adapt  # noqa: E402
-from clausewise.baselines.bert import FirstToken  # noqa: E402
 from clausewise.data import huggingface  # noqa: E402
-from clausewise.neural.encoders import TransformerEncoder  # noqa: E402
-from clausewise.neural.pretrained import find_pretrained  # noqa: E402
+from clausewise.papers.baselines.bert import FirstToken  # noqa: E402
+from clausewise.papers.neural.encoders import TransformerEncoder  # noqa: E402
+from clausewise.papers.neural.pretrained import find_pretrained  # noqa: E402
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "but", "warm", "dull"]
 TEXTS = ["warm", "dull but warm", "warm but dull", "dull dull"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 
-from clausewise.auditing.score import compare, student_test
+from clausewise.auditing.summary import compare, student_test
 from clausewise.auditing.verdict import judge
 
 A, B = slice(0, 5), slice(5, None)

@@ -6,9 +6,9 @@ from lime.lime_text import LimeTextExplainer
 from scipy.special import expit
 from scipy.stats import chisquare
 
+from clausewise.auditing.evidence import Neighbourhood
 from clausewise.auditing.markers import as_markers
 from clausewise.auditing.sentences import Sentence, after_marker
-from clausewise.auditing.weights import Neighbourhood
 from clausewise.features.contrast import folded_tokens
 
 TEXT = "the cast is good , but the plot is n't good"

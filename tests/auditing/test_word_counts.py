@@ -11,10 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from clausewise import audit, load_corpus
+from clausewise.auditing.evidence import Neighbourhood
 from clausewise.auditing.markers import as_markers
+from clausewise.auditing.model import WordCounts
 from clausewise.auditing.sentences import Sentence
-from clausewise.auditing.weights import Neighbourhood
-from clausewise.auditing.word_counts import WordCounts
 
 pytestmark = pytest.mark.filterwarnings("ignore:LIME has")
 

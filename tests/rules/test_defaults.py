@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from clausewise import RuleClassifier, load_corpus
-from clausewise.baselines.linear import linear_svm
+from clausewise.evaluation.rival import linear_svm
 
 TRAIN = load_corpus("sample").train
 

@@ -14,7 +14,7 @@ import papermill
 import pytest
 
 from clausewise.cli import main
-from clausewise.runner.pages import index_page
+from clausewise.pages.study import index_page
 from clausewise.runner.report import run_notebook
 
 WRITE = "from pathlib import Path\n_ = Path(output_dir, table).write_text(f'{table} {n}')"
@@ -27,7 +27,7 @@ Path(output_dir, "rules.yaml").write_text(str(n));
 FIND = "from clausewise.runner.notebook import finding\nfinding({!r})"
 SWEEP = """
 import os, time
-from clausewise.trials.running import Outcome, Trial, run_trials
+from clausewise.papers.trials.running import Outcome, Trial, run_trials
 
 def square(n):
     open(f"ran-{n}-{os.getpid()}", "w").close()

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from clausewise import RuleBook, teach
 from clausewise.teaching import swaps
-from clausewise.teaching.lesson import make_lesson
-from clausewise.teaching.spans import cut_spans
+from clausewise.teaching.lesson import cut_spans, make_lesson
 from clausewise.teaching.teachers import fit_teacher
 
 NAMES = [f"{first}{second}" for first in "abcdef" for second in "ghijklmnop"]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from clausewise._utils.devices import best_device
 from clausewise.data import huggingface
-from clausewise.neural.training import best_device
 
 
 class HuggingFaceClassifier:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clausewise._utils.checks import check_choice, plain_labels
+from clausewise._utils.statistics import more_often
 from clausewise.adapters.labels import distinct, find
 from clausewise.adapters.models import adapt
 from clausewise.auditing.built import check_built
@@ -22,7 +23,6 @@ from clausewise.auditing.report import AuditReport
 from clausewise.auditing.sentences import none_found, select
 from clausewise.auditing.statements import short_statements
 from clausewise.auditing.summary import score_sentences
-from clausewise.auditing.verdict import more_often
 from clausewise.data.labels import quoted
 from clausewise.features.tokens import as_texts
 

@@ -14,6 +14,7 @@ import pandas as pd
 import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from clausewise._utils.statistics import more_often
 from clausewise.auditing.check import Check, Line
 from clausewise.auditing.controls import NaiveBayes, Predict
 from clausewise.auditing.english import CONCESSIVES, CONTRASTIVES, PREPOSITIONAL
@@ -21,7 +22,7 @@ from clausewise.auditing.markers import Marker, and_for, named
 from clausewise.auditing.sentences import Marked, cut
 from clausewise.auditing.statements import MAX_TOKENS
 from clausewise.auditing.summary import with_interval
-from clausewise.auditing.verdict import DOES_NOT_FOLLOW, TOO_FEW, judge_wins, more_often
+from clausewise.auditing.verdict import DOES_NOT_FOLLOW, TOO_FEW, judge_wins
 
 NAME = "Built sentences"
 _MAX_PAIRS = 200

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from clausewise._utils.statistics import share
 from clausewise.auditing.sentences import Marked
 from clausewise.auditing.tables import readable
-from clausewise.auditing.verdict import NOT_RUN, share, verdict_line
+from clausewise.auditing.verdict import NOT_RUN, verdict_line
 
 
 class Line(NamedTuple):

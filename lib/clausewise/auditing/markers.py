@@ -15,7 +15,7 @@ _MODIFIERS = word_set("the a an very too quite really is are was were it this")
 
 # Sentences of the Stanford Sentiment Treebank (Socher et al. 2013) whose two parts people gave opposite
 # signs and whose whole is not neutral: (those that follow the built-in rule, all of them).
-# tests/benchmarks/audit_treebank.py counts them, and a test compares the two.
+# tools/benchmarks/audit_treebank.py counts them, and a test compares the two.
 TREEBANK = {
     ("but", "after"): (200, 226),
     ("yet", "after"): (9, 11),

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clausewise._utils.statistics import more_often, share
 from clausewise.auditing.check import Check, Line
 from clausewise.auditing.controls import NaiveBayes, Predict
 from clausewise.auditing.english import AUXILIARIES, NEGATORS, word_set
 from clausewise.auditing.sentences import Marked
 from clausewise.auditing.summary import with_interval
-from clausewise.auditing.verdict import DOES_NOT_FOLLOW, FOLLOWS, IN_PART, TOO_FEW, more_often, share
+from clausewise.auditing.verdict import DOES_NOT_FOLLOW, FOLLOWS, IN_PART, TOO_FEW
 from clausewise.data.labels import fold, quoted
 from clausewise.features.contrast import folded_tokens, token_spans
 

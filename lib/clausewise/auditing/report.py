@@ -8,15 +8,59 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clausewise._utils.markup import as_html, paint
+from clausewise._utils.statistics import share
 from clausewise.auditing.check import Check, Line
-from clausewise.auditing.highlight import Highlights
 from clausewise.auditing.markers import Marker, forms
 from clausewise.auditing.sentences import Sentence, describe_skipped
 from clausewise.auditing.summary import summarise, summarise_markers
 from clausewise.auditing.tables import in_percent, readable
-from clausewise.auditing.verdict import conflicts, judge, share
+from clausewise.auditing.verdict import conflicts, judge
 
 _CASE_COLUMNS = ["text", "marker", "a_alone", "b_alone", "predicted", "swapped"]
+
+
+@dataclass(frozen=True, repr=False)
+class Highlights:
+    """Some rows of an audit's `sentences`, for display."""
+
+    title: str
+    sentences: pd.DataFrame
+    markers: tuple[Marker, ...]
+
+    def __repr__(self) -> str:
+        lines = [self.title]
+        for row in self.sentences.itertuples():
+            heaviest = {row.words[i]: row.weights[i] for i in np.argsort(np.abs(row.weights))[::-1][:3]}
+            weights = ", ".join(f"{word} {weight:+.2f}" for word, weight in heaviest.items())
+            lines.append(f"  {row.predicted}: {' '.join(row.text.split())}  [{weights}]")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        if self.sentences.empty:
+            return f"<p>{escape(self.title)}</p>"
+        legend = f"{paint('for', 1)} or {paint('against', -1)}"
+        items = "".join(
+            f'<li style="margin:.4em 0"><i>{escape(str(row.predicted))}</i>: '
+            f'<span dir="auto">{self._sentence(row.text, np.array(row.weights))}</span></li>'
+            for row in self.sentences.itertuples()
+        )
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self.title)} '
+            f"The deeper a word's colour, the more it weighs {legend} the label shown.</p>"
+            f"<ul>{items}</ul></div>"
+        )
+
+    def _sentence(self, text: str, weights: np.ndarray) -> str:
+        sentence = Sentence.parse(text, self.markers)
+        lead, tokens, gaps = sentence.pieces()
+        parts = [as_html(lead)]
+        strengths = weights / (np.abs(weights).max() or 1)
+        for place, (token, gap) in enumerate(zip(tokens, gaps, strict=True)):
+            word = paint(token, strengths[place], f' title="{weights[place]:+.2f}"')
+            in_a_part = any(side.start <= place < side.stop for side in (sentence.a, sentence.b))
+            parts += [word if in_a_part else f"<b>{word}</b>", as_html(gap)]
+        return "".join(parts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

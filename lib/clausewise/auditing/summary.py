@@ -1,17 +1,19 @@
 """From a model's answers to the contrast test's tables: by sentence, in total and by marker."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import stdtr
 
+from clausewise._utils.statistics import share
 from clausewise.auditing.evidence import Evidence
 from clausewise.auditing.markers import TREEBANK, Marker
-from clausewise.auditing.score import compare
 from clausewise.auditing.sentences import Sentence
-from clausewise.auditing.verdict import conflicts, judge, share
+from clausewise.auditing.verdict import conflicts, judge
 
 _LABELS = ["label", "predicted", "a_alone", "b_alone", "swapped"]
 _COLUMNS = (
@@ -19,6 +21,8 @@ _COLUMNS = (
     *("weight_a", "weight_b", "p_value", "passes", "passes_by_sum", "support_a", "support_b", "wrong_reason"),
     *("a_alone", "b_alone", "swapped", "swap_shift", "words", "weights", "marker"),
 )
+_TOP = 5
+_LEVEL = 0.05
 
 
 def score_sentences(
@@ -106,3 +110,44 @@ def summarise_markers(sentences: pd.DataFrame, markers: Sequence[Marker]) -> pd.
             }
         )
     return pd.DataFrame(rows, index=pd.Index([marker.text for marker in markers], name="marker"))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How A and B of one sentence compare, whether or not the prediction was right."""
+
+    weight_a: float  # the mean of A's five largest contributions
+    weight_b: float
+    p_value: float
+    b_wins: bool  # by the authors' code: the means of the five largest
+    b_wins_by_sum: bool  # by their paper: the sums over all tokens
+
+
+def compare(weights: np.ndarray, probability: float, a: slice, b: slice) -> Comparison:
+    """Compare the two sides, given token weights toward a class and the probability of that class."""
+    contributions = np.abs(weights) * np.where(weights > 0, probability, 1 - probability)
+    all_a, all_b = contributions[a], contributions[b]
+    top_a, top_b = np.sort(all_a)[-_TOP:], np.sort(all_b)[-_TOP:]
+    p_value = student_test(top_a, top_b)
+    return Comparison(
+        float(top_a.mean()),
+        float(top_b.mean()),
+        p_value,
+        bool(top_b.mean() > top_a.mean() and p_value < _LEVEL),
+        bool(all_b.sum() > all_a.sum() and student_test(all_a, all_b) <= _LEVEL),
+    )
+
+
+def student_test(a: np.ndarray, b: np.ndarray) -> float:
+    """Return the two-sided p-value of Student's equal-variance t-test, or NaN where it is undefined.
+
+    scipy's `ttest_ind` gives the same, but warns on constant samples and is several times as slow.
+    """
+    freedom, difference = a.size + b.size - 2, abs(a.mean() - b.mean())
+    if freedom == 0:
+        return np.nan
+    if np.ptp(a) == np.ptp(b) == 0:
+        return 0.0 if a[0] != b[0] else np.nan
+    variance = (a.var() * a.size + b.var() * b.size) / freedom
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(2 * stdtr(freedom, -difference / np.sqrt(variance * (1 / a.size + 1 / b.size))))

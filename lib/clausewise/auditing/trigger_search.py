@@ -9,9 +9,9 @@ from itertools import islice
 
 import numpy as np
 
+from clausewise._utils.statistics import more_often
 from clausewise.adapters.models import Adapted
 from clausewise.auditing.candidates import Candidate, TermCounts, insert
-from clausewise.auditing.verdict import more_often
 from clausewise.features.stems import stem
 
 _SCREENING_HOSTS = (8, 20)  # for each candidate, in each round

@@ -1,14 +1,13 @@
-"""Intervals, the sign test, and the verdict of the swap test.
+"""The verdict of the swap test.
 
 PERCY reads attributions, which can favour B in a model that cannot even see order. The swap test reads
 behaviour. A sentence is a conflict when the model gives A alone and B alone different labels. A model that
 follows the rule then gives "A but B" the label of B, and "B but A" that of A. A bag of words cannot.
 """
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy.stats import binomtest
+
+from clausewise._utils.statistics import more_often, share
 
 FOLLOWS = "follows the rule"
 IN_PART = "follows the rule in part"
@@ -17,24 +16,7 @@ TOO_FEW = "too few sentences to tell"
 NOT_RUN = "not run"
 
 _UNMOVED = 1e-6
-_LEVEL = 0.05
 _PLENTY = 100  # conflicts, at which an even split between the parts is a finding
-
-
-def share(outcomes: ArrayLike) -> tuple[float, float, float]:
-    """Return the share of true values with its 95% Wilson interval. Missing values do not count."""
-    known = pd.Series(outcomes).dropna()
-    if known.empty:
-        return np.nan, np.nan, np.nan
-    test = binomtest(int(known.sum()), len(known))
-    low, high = test.proportion_ci(method="wilson")
-    return float(test.statistic), float(low), float(high)
-
-
-def more_often(these: ArrayLike, those: ArrayLike) -> bool:
-    """Tell whether one outcome is significantly more frequent than another on the same cases (sign test)."""
-    wins, losses = int(np.greater(these, those).sum()), int(np.less(these, those).sum())
-    return wins > losses and bool(binomtest(wins, wins + losses).pvalue < _LEVEL)
 
 
 def conflicts(sentences: pd.DataFrame) -> pd.DataFrame:

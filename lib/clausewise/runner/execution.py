@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from papermill.engines import Engine, NotebookExecutionManager, papermill_engines
 from papermill.translators import PythonTranslator
 
-from clausewise.runner import SKIPPED
+from clausewise.pages import SKIPPED
 from clausewise.runner.kernel import run_cells
 from clausewise.runner.plans import Step
 

@@ -10,8 +10,8 @@ from IPython.display import display
 
 from clausewise._utils.markup import as_html
 from clausewise._utils.spreadsheet import save_csv
-from clausewise.figures.style import use_style
-from clausewise.runner import FINDING, SKIPPED
+from clausewise.pages import FINDING, SKIPPED
+from clausewise.pages.style import use_style
 
 
 def start(output_dir: str | os.PathLike[str] | None = None) -> Path | None:

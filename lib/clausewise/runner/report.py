@@ -12,9 +12,9 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from clausewise._utils.files import replacing
-from clausewise.runner import SKIPPED
+from clausewise.pages import PAGE, SKIPPED
+from clausewise.pages.study import findings, index_page, notebook_page
 from clausewise.runner.execution import NotebookError, execute, shown_values
-from clausewise.runner.pages import PAGE, findings, index_page, notebook_page
 from clausewise.runner.plans import Step, plan_notebook
 from clausewise.runner.results import check_before_run, executed, inventory, publish
 

@@ -1,12 +1,14 @@
 """What a student is fitted on: the user's labels, and a teacher's probabilities for real and made texts."""
 
+from random import Random
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import softmax
 
+from clausewise.features.tokens import token_spans
 from clausewise.rules.targets import Targets
-from clausewise.teaching.spans import cut_spans
 from clausewise.teaching.swaps import swap_words
 from clausewise.teaching.teachers import EncoderTeacher, Teacher
 
@@ -15,6 +17,7 @@ _N_SPANS, _N_SWAPPED = 4_000, 20_000  # each less the number of real texts
 _MOST_COPIES = 50  # swapped texts for each real one
 _N_RESCALINGS = 20
 _SMALLEST = 0.01  # probability that is passed on, as a share of the text's largest
+_LONGEST = 6  # words
 
 
 def make_lesson(
@@ -64,3 +67,19 @@ def _trimmed(chances: NDArray) -> csr_array:
     chances = chances + 1e-12  # a made text may get a label that no real text got, and so no class
     kept = np.where(chances >= _SMALLEST * chances.max(axis=1, keepdims=True), chances, 0)
     return csr_array(kept / kept.sum(axis=1, keepdims=True))
+
+
+def cut_spans(texts: list[str], n_spans: int, seed: int) -> list[str]:
+    """Cut about `n_spans` runs of words out of the texts. None is given twice, or is a whole text.
+
+    A text's spans do not depend on the other texts, so their vectors stay in the cache when texts are added.
+    """
+    found: dict[str, None] = {}
+    n_each = round(n_spans / len(texts))
+    for text in texts if n_each > 0 else []:
+        words, random = token_spans(text), Random(f"{seed} {text}".encode(errors="replace"))
+        for _ in range(min(n_each, _LONGEST * len(words))):
+            span = words[random.randrange(len(words)) :][: random.randint(1, _LONGEST)]
+            if len(span) < len(words):
+                found[text[span[0][1] : span[-1][2]]] = None
+    return list(found)

@@ -4,24 +4,20 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from clausewise._utils import templates
 from clausewise.features.grammar import grammar
 from clausewise.rulebook.book import Book
 
 
 def render(template: str, book: Book, filters: dict[str, Callable[..., str]], **values: Any) -> str:
     """Fill a file of `templates/`. Users' text must pass through a filter that quotes it for the target."""
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        undefined=StrictUndefined,
-    )
-    environment.filters |= filters
-    return environment.get_template(template).render(
-        book=book, grammar=grammar(), character_runs=character_runs(), **values
+    return templates.render(
+        f"rulebook/export/{template}",
+        filters,
+        book=book,
+        grammar=grammar(),
+        character_runs=character_runs(),
+        **values,
     )
 
 

@@ -10,14 +10,14 @@ import pandas as pd
 from clausewise._utils.progress import progress
 from clausewise.features.tokens import token_ids
 from clausewise.rulebook.book import Book, Rule
-from clausewise.rulebook.language import Term
+from clausewise.rulebook.language import And, Not, Term
+from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.examples import N_FOLDS, Examples, as_examples
 from clausewise.rulebook.learning.kernels import Rules
-from clausewise.rulebook.learning.narrowing import narrow
 from clausewise.rulebook.learning.rounding import choose_unit, round_points
 from clausewise.rulebook.learning.search import START, Search
 from clausewise.rulebook.learning.synonyms import WordSpace, add_neighbours, join_forms
-from clausewise.rulebook.learning.terms import find_terms
+from clausewise.rulebook.learning.terms import NO_WORD, find_terms
 from clausewise.rulebook.learning.validation import MIN_TEXTS, HeldOut, calibrate, choose_size, size_curve
 from clausewise.rules.targets import Targets
 
@@ -26,6 +26,8 @@ _GROWTH = 1.6
 _SURPLUSES = np.geomspace(0.3, 0.05, 8)  # the exchanges at the final size grow ever smaller
 _HEADROOM = 1.1
 _WANTED_TEXTS = 2_000  # held-out texts, over all the folds that choose a size
+_MAX_TERMS = 3  # in a narrowed rule
+_MAX_OVERLAP = 0.2  # of the texts that a narrowing drops, the share that an earlier one may have dropped
 
 
 def learn_book(
@@ -137,3 +139,32 @@ def warn_of_labels_without_rules(book: Book) -> None:
         else:
             remedy = "Their texts have no word that may be used."
         warnings.warn(f"No rule speaks for {name_some(bare)}. {remedy}", stacklevel=5)
+
+
+def narrow(search: Search) -> None:
+    """Add a word to a rule with AND or AND NOT, where that gains more than the weakest rules do."""
+    rules, terms = search.rules, search.terms
+    places = np.flatnonzero(~rules["stays"] & ~rules["adopted"] & (rules["size"] < _MAX_TERMS))
+    n_words = int((terms.words[:, 1] == NO_WORD).sum())
+    by_text = kernels.unsigned(terms.texts[:n_words].tocsc())
+    words, merits = kernels.narrowings(
+        search.state, search.pool, rules[places], *by_text, terms.prices[:n_words] ** 2
+    )
+    best = merits.max(axis=1)
+    dropped = np.zeros(search.targets.shape, bool)
+    changed, conditions, rows, prices = [], [], [], []
+    for at in np.argsort(-best, kind="stable")[: (best > search.least_merit).sum()]:
+        rule, negated = rules[places[at]], bool(merits[at].argmax())
+        word, own = words[at, int(negated)], search.rows(rule)
+        keeps = terms.texts[[word]].toarray()[0, own] != negated
+        if dropped[rule["label"], own[~keeps]].mean() > _MAX_OVERLAP:
+            continue
+        dropped[rule["label"], own[~keeps]] = True
+        when = search.condition(rule["condition"])
+        parts = when.operands if isinstance(when, And) else (when,)
+        conditions.append(And((*parts, Not(terms[word]) if negated else terms[word])))
+        changed.append(places[at])
+        rows.append(own[keeps])
+        prices.append(terms.prices[word])
+    search.reword(changed, conditions, rows)
+    search.rules["price"][changed] += prices

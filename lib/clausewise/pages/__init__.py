@@ -1,0 +1,7 @@
+"""The pages that the commands write, and their figures."""
+
+PAGE = "index.html"
+# The metadata key, in a notebook or one of its outputs, that says why the notebook was skipped.
+SKIPPED = "clausewise_skipped"
+# The metadata key that marks an output as one of the notebook's findings.
+FINDING = "clausewise_finding"

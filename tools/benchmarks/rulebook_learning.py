@@ -1,0 +1,152 @@
+"""Measure RuleBook's learning, and write the tables of docs/rulebook-learning.md.
+
+Usage: python tools/benchmarks/rulebook_learning.py [TABLE ...], with one thread. TABLE is a key of TABLES.
+CLAUSEWISE_DATA names a folder that has nlupp/, sms/ and waimai/.
+"""
+
+import csv
+import json
+import os
+import sys
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import f1_score
+from sklearn.model_selection import train_test_split
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import MultiLabelBinarizer
+
+from clausewise import RuleBook, load_corpus, load_vectors
+from clausewise._utils.statistics import bootstrap_interval
+from clausewise.evaluation.rival import linear_svm
+from clausewise.rulebook.language import terms_in
+
+FOLDER = Path(__file__).parents[2] / "outputs/report/benchmarks"
+NAMES = {"r8": "R8", "r52": "R52", "mr": "MR", "trec": "TREC", "sst2": "SST-2", "banking77": "Banking77"}
+BUDGETS = [*((name, 1000 if name == "r52" else 500) for name in NAMES), ("banking77", 1500)]
+corpus = cache(load_corpus)
+
+
+def timed_fit(model, train):
+    began = time.process_time()
+    return model.fit(train.text, train.label), time.process_time() - began
+
+
+def percent(model, test):
+    return 100 * model.score(test.text, test.label)
+
+
+def accuracy():
+    """Test accuracy and CPU time, at fixed budgets and at the size that the book picks."""
+    RuleBook(50).fit(corpus("trec").train.text, corpus("trec").train.label)  # loads the compiled code
+    ratios = {}
+    for name, title in NAMES.items():
+        train, test = corpus(name).train, corpus(name).test
+        svm, svm_seconds = timed_fit(linear_svm(), train)
+        for budget in [*(size for own, size in BUDGETS if own == name), None]:
+            book, seconds = timed_fit(RuleBook(budget), train)
+            mean, low, high = bootstrap_interval(100 * (book.predict(test.text) == test.label.to_numpy()))
+            ratios.setdefault(budget is None, []).append(seconds / svm_seconds)
+            yield {
+                "Corpus": title,
+                "`max_terms`": budget or "None",
+                "Terms": book.n_terms_,
+                "Accuracy": f"{mean:.1f} ({low:.1f} to {high:.1f})",
+                "SVM's accuracy": f"{percent(svm, test):.1f}",
+                "Fit, s": f"{seconds:.1f}",
+                "Times the SVM's fit": f"{seconds / svm_seconds:.1f}",
+            }
+    for picked, own in ratios.items():
+        mean = f"{np.exp(np.log(own).mean()):.1f}"
+        yield {
+            "Corpus": "Geometric mean",
+            "`max_terms`": "None" if picked else "set",
+            "Times the SVM's fit": mean,
+        }
+
+
+def updates():
+    """A book fitted on ten elevenths of the training texts is given them all."""
+
+    def kept(old, new):
+        before, after = (
+            {(rule.label, term) for rule in book.book_.rules for term in terms_in(rule.when)}
+            for book in (old, new)
+        )
+        return f"{100 * len(before & after) / len(before):.0f}"
+
+    for name, budget in BUDGETS:
+        train, test = corpus(name).train, corpus(name).test
+        fresh, _ = timed_fit(RuleBook(budget), train)
+        old, _ = timed_fit(RuleBook(budget), train.sample(frac=10 / 11, random_state=0))
+        new = old.update(train.text, train.label)
+        yield {
+            "Corpus": NAMES[name],
+            "`max_terms`": budget,
+            "Terms kept by `update`, %": kept(old, new),
+            "by a fresh fit, %": kept(old, fresh),
+            "Accuracy after `update`": f"{percent(new, test):.1f}",
+            "after a fresh fit": f"{percent(fresh, test):.1f}",
+        }
+
+
+def other_tasks():
+    """Several labels for a text, Chinese, spam, and answering only at a set precision."""
+    data = Path(os.environ["CLAUSEWISE_DATA"])
+
+    def row(task, measure, book, ours, theirs):
+        return {"Task": task, "Measure": measure, "Terms": book.n_terms_, "Book": ours, "SVM": theirs}
+
+    def intents(folds):
+        rows = [row for fold in folds for row in json.loads((data / f"nlupp/fold{fold}.json").read_bytes())]
+        return [row["text"] for row in rows], [row.get("intents", []) for row in rows]
+
+    (texts, labels), (test_texts, test_labels) = intents(range(2, 20)), intents(range(2))
+    matrix = MultiLabelBinarizer().fit(labels + test_labels).transform
+    book, svms = RuleBook().fit(texts, labels), linear_svm()
+    svms.set_params(linearsvc=OneVsRestClassifier(svms[-1])).fit(texts, matrix(labels))
+    answers = matrix(book.predict(test_texts)), svms.predict(test_texts)
+    scores = [f"{100 * f1_score(matrix(test_labels), each, average='micro'):.1f}" for each in answers]
+    yield row("NLU++ banking, several labels for a text", "Micro-F1", book, *scores)
+
+    sms = pd.read_csv(data / "sms/sms.tsv", sep="\t", names=["label", "text"], quoting=csv.QUOTE_NONE)
+    waimai = pd.read_csv(data / "waimai/waimai_10k.csv").rename(columns={"review": "text"})
+    for task, table in {"Waimai, Chinese reviews": waimai, "SMS spam": sms}.items():
+        table = table.drop_duplicates("text")
+        train, test = train_test_split(table, test_size=0.2, random_state=0, stratify=table.label)
+        models = [timed_fit(model, train)[0] for model in (RuleBook(), linear_svm())]
+        yield row(task, "Accuracy", models[0], *(f"{percent(model, test):.1f}" for model in models))
+
+    train, test = corpus("banking77").train, corpus("banking77").test
+    train, held = train_test_split(train, test_size=0.2, random_state=0, stratify=train.label)
+    book = RuleBook(1500).fit(train.text, train.label).set_precision(held.text, held.label, 0.95)
+    decided = book.decide(test.text)
+    right = (decided.label == test.label.to_numpy())[~decided.unsure]
+    answered = f"{100 * len(right) / len(test):.1f} ({100 * right.mean():.1f})"
+    yield row("Banking77, precision set to 95%", "Answered (right)", book, answered, "")
+
+
+def few_labels():
+    """The mean of three draws of a few training texts, with and without word vectors."""
+    vectors = load_vectors(os.environ.get("VECTORS", "spacy:en_core_web_lg"))
+    for name, n_texts, budget in [("mr", 500, 500), ("trec", 500, 500), ("banking77", 770, 1500)]:
+        draws = [corpus(name).train.sample(n_texts, random_state=seed) for seed in range(3)]
+        found = {"Corpus": NAMES[name], "Texts": n_texts, "`max_terms`": budget}
+        for title, given in {"Book (terms)": None, "With vectors (terms)": vectors}.items():
+            books = [timed_fit(RuleBook(budget, vectors=given), train)[0] for train in draws]
+            score, size = np.mean([(percent(book, corpus(name).test), book.n_terms_) for book in books], 0)
+            found[title] = f"{score:.1f} ({size:.0f})"
+        svms = [percent(timed_fit(linear_svm(), train)[0], corpus(name).test) for train in draws]
+        yield found | {"SVM": f"{np.mean(svms):.1f}"}
+
+
+TABLES = {table.__name__: table for table in (accuracy, updates, other_tasks, few_labels)}
+
+if __name__ == "__main__":
+    for key in sys.argv[1:] or TABLES:
+        table = pd.DataFrame(TABLES[key](), dtype=object).fillna("")
+        table.to_csv(FOLDER / f"rulebook_{key}.csv", index=False)
+        print(table.to_string(index=False), flush=True)
