@@ -5,7 +5,7 @@ LOG = $(VENV)/install.log
 install = @echo "Installing $(1) into $(VENV). This can take a few minutes; pip's output is in $(LOG)."; \
 	"$(VENV)/bin/python" -m pip install --constraint requirements.txt $(2) >"$(LOG)" 2>&1 \
 	|| { tail -n 15 "$(LOG)"; echo "The installation failed. See $(LOG) and docs/install.md."; exit 1; }
-TEST_EXTRAS = cluster,dev,neural
+TEST_EXTRAS = cluster,dev,editor,neural
 # Only the reference engine needs a C compiler. Without one, its tests are skipped.
 REFERENCE = $(if $(shell command -v cc),pyTsetlinMachine)
 

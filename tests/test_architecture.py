@@ -7,27 +7,11 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "lib/clausewise"
-BELOW_EXPERIMENTS = ["teaching", "auditing", "baselines", "sentiment", "trials"]
-MAY_IMPORT = {
-    "_utils": [],
-    "data": [],
-    "features": ["data"],
-    "tsetlin": [],
-    "rules": ["features", "tsetlin"],
-    "rulebook": ["rules"],
-    "neural": ["features"],
-    "adapters": ["neural", "rulebook"],
-    "teaching": ["adapters"],
-    "auditing": ["adapters"],
-    "baselines": ["neural"],
-    "sentiment": ["neural"],
-    "trials": [],
-    "experiments": BELOW_EXPERIMENTS,
-    "figures": ["experiments"],
-    "runner": ["figures"],
-    "lab": ["runner"],
-    "cli": ["runner"],
-}
+# Each part may import only from those before it.
+ORDER = [
+    *("_utils", "data", "features", "tsetlin", "rules", "rulebook", "adapters", "teaching", "auditing"),
+    *("evaluation", "workbench", "pages", "runner", "papers", "lab", "cli"),
+]
 TREES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
         path.read_text(encoding="utf-8")
@@ -39,7 +23,7 @@ PARTS = sorted({module.split(".")[0] for module in TREES})
 
 
 def allowed(part):
-    return {part, "_utils"}.union(*map(allowed, MAY_IMPORT[part]))
+    return {"_utils", "tsetlin"} if part == "tsetlin" else set(ORDER[: ORDER.index(part) + 1])
 
 
 def imports(module):
@@ -70,6 +54,11 @@ def test_only_the_entry_points_lie_at_the_top():
 def test_a_part_imports_only_the_parts_below_it(part):
     used = [(module, source) for module in modules_of(part) for source, _ in imports(module)]
     assert [(module, source) for module, source in used if source.split(".")[0] not in allowed(part)] == []
+
+
+def test_only_lab_imports_the_papers():
+    users = {module.split(".")[0] for module in TREES for source, _ in imports(module) if "papers" in source}
+    assert users == {"papers", "lab"}
 
 
 def test_there_is_no_import_cycle():

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-EXTRAS = [PROJECT["optional-dependencies"][name] for name in ("cluster", "neural", "reference")]
+EXTRAS = [PROJECT["optional-dependencies"][name] for name in ("cluster", "editor", "neural", "reference")]
 NEEDED = {canonicalize_name(r.name): r for r in map(Requirement, sum(EXTRAS, PROJECT["dependencies"]))}
 SOURCES = {path: path.read_text(encoding="utf-8") for path in ROOT.glob("lib/**/*.py")}
 

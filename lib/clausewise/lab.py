@@ -13,11 +13,12 @@ from clausewise.auditing.texts import read_audit_texts
 from clausewise.data.benchmarks import load_crowd_labels
 from clausewise.data.published import published
 from clausewise.data.splits import hold_out
-from clausewise.evaluation.answers import answer_rates, hold_to_precision
 from clausewise.evaluation.rival import LinearRival
 from clausewise.evaluation.scores import (
+    answer_rates,
     compare_in_words,
     confused_pairs,
+    hold_to_precision,
     score_classes,
     score_models,
 )
@@ -33,10 +34,15 @@ from clausewise.papers.experiments.audits import contrast_sentences, crowd_agree
 from clausewise.papers.experiments.comparison import run_systems, score_systems
 from clausewise.papers.experiments.distillation import fit_sentiment, published_networks, sentiment_folds
 from clausewise.papers.experiments.expansion_claims import judge_expansion
-from clausewise.papers.experiments.few_labels import taught_trial
 from clausewise.papers.experiments.fold_models import fit_folds, inner_percy
 from clausewise.papers.experiments.small_models import compare_sizes, compare_terms
-from clausewise.papers.experiments.sweep import fit_rules, rule_trial, run_rule_trials, score_fits
+from clausewise.papers.experiments.sweep import (
+    fit_rules,
+    rule_trial,
+    run_rule_trials,
+    score_fits,
+    taught_trial,
+)
 from clausewise.papers.figures.audits import audit_table, compare_weights, plot_audits
 from clausewise.papers.figures.comparison import plot_cost, plot_intervals
 from clausewise.papers.figures.rules import plot_confusion, plot_growth, plot_reliability

@@ -142,6 +142,6 @@ def test_a_tuned_threshold_decides_the_labels(reviews):
 
 
 def test_the_figures_for_people_are_the_treebanks(real_data):
-    script = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/audit_treebank.py"))
+    script = runpy.run_path(str(Path(__file__).parents[2] / "tools/benchmarks/audit_treebank.py"))
     counts = script["count"](real_data)
     assert {(m.text, m.decides): (own["B"], own["A"] + own["B"]) for m, own in counts.items()} == TREEBANK

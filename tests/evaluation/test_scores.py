@@ -7,9 +7,8 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from clausewise import RuleBook, RuleClassifier, load_corpus
-from clausewise.evaluation.answers import answer_rates
 from clausewise.evaluation.rival import LinearRival, linear_svm
-from clausewise.evaluation.scores import compare_in_words, micro_f1, score_classes, score_models
+from clausewise.evaluation.scores import answer_rates, compare_in_words, micro_f1, score_classes, score_models
 from clausewise.evaluation.suspects import suspect_labels
 
 letters = st.sampled_from("abc")

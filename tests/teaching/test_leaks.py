@@ -12,7 +12,7 @@ from clausewise.data.corpora import Corpus
 from clausewise.teaching.overlap import without_copies
 
 SPEC = importlib.util.spec_from_file_location(
-    "benchmark", Path(__file__).parents[1] / "benchmarks/teaching.py"
+    "benchmark", Path(__file__).parents[2] / "tools/benchmarks/teaching.py"
 )
 benchmark = importlib.util.module_from_spec(SPEC)
 SPEC.loader.exec_module(benchmark)

@@ -83,4 +83,5 @@ def share(outcomes: ArrayLike) -> tuple[float, float, float]:
 
 def more_often(these: ArrayLike, those: ArrayLike) -> bool:
     """Tell whether one outcome is significantly more frequent than another on the same cases (sign test)."""
-    return bool(np.sum(these) > np.sum(those)) and paired_test(these, those) < _LEVEL
+    wins, losses = np.greater(these, those), np.less(these, those)
+    return bool(wins.sum() > losses.sum()) and paired_test(wins, losses) < _LEVEL

@@ -12,8 +12,8 @@ from sklearn.naive_bayes import MultinomialNB
 
 from clausewise._utils.checks import plain_labels
 from clausewise.adapters.labels import distinct
-from clausewise.auditing.sentences import Sentence
-from clausewise.features.contrast import folded_tokens
+from clausewise.auditing.sentences import Sentence, after_marker
+from clausewise.features.contrast import folded_tokens, marker_places
 from clausewise.features.tokens import as_texts
 
 Predict = Callable[[Sequence[str]], np.ndarray]  # from texts to an object array of their labels
@@ -89,3 +89,23 @@ def contrast_controls(bayes: NaiveBayes) -> dict[str, Control]:
 def fit_controls(train: pd.DataFrame) -> dict[str, Control]:
     """Fit the three controls, by name, on a table of `text` and `label` without the sentences to audit."""
     return contrast_controls(NaiveBayes.fit(train.text, train.label))
+
+
+@dataclass(frozen=True)
+class WithoutA:
+    """A rule model that reads only what follows the first marker, and all of a text that has none."""
+
+    model: Any
+    marker: str
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return self.model.classes_
+
+    def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
+        return self.model.predict_proba([after_marker(text, self.marker) for text in texts])
+
+    def token_weights(self, tokens: list[str], label: Any) -> np.ndarray:
+        places = marker_places(tokens, self.marker)
+        start = places[0][1] if places else 0
+        return np.concatenate([np.zeros(start), self.model.token_weights(tokens[start:], label)])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from copy import copy
 from itertools import chain, product
 from typing import Any
 
@@ -10,6 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clausewise._utils.statistics import paired_test, share
+from clausewise.evaluation.split import as_classes
+from clausewise.rules.abstention import OutOfReach
+from clausewise.rules.base import TextClassifier
 
 NO_LABEL = "(none)"
 
@@ -108,3 +112,46 @@ def confused_pairs(book: Any, rows: pd.DataFrame, n_pairs: int = 10, n_texts: in
             rules = book.reasons(shown.text.tolist(), np.full(len(shown), codes[pair[1]]))
         table += [(*pair, count, *cells) for cells in zip(shown.row, shown.text, rules, strict=True)]
     return pd.DataFrame(table, columns=["label", "predicted", "count", "row", "text", "rules"])
+
+
+def answer_rates(
+    models: Mapping[str, TextClassifier], rows: pd.DataFrame, targets: Iterable[float]
+) -> pd.DataFrame:
+    """Measure each model at each `target` precision, on held-out rows with a `text` and a `label`.
+
+    The threshold is chosen on one half of the rows and tried on the other, both ways round. So `answered`,
+    the share of texts, and their `precision` come from texts that had no part in choosing it. Both are
+    missing where either half cannot show the target.
+    """
+    halves = [rows.iloc[0::2], rows.iloc[1::2]]
+    table = []
+    for name, model in models.items():
+        right = is_right(rows.label, model.predict(rows.text))
+        for target in targets:
+            answered = np.zeros(len(rows), bool)
+            try:
+                for side in range(2 if len(rows) > 1 else 0):
+                    chosen_on = halves[1 - side]
+                    careful = copy(model).set_precision(chosen_on.text, chosen_on.label, target)
+                    answered[side::2] = ~careful.is_unsure(halves[side].text)
+            except OutOfReach:
+                answered[:] = False
+            measured = (answered.mean(), right[answered].mean()) if answered.any() else (np.nan, np.nan)
+            table.append((name, target, *measured))
+    return pd.DataFrame(table, columns=["model", "target", "answered", "precision"])
+
+
+def hold_to_precision(
+    name: str, model: TextClassifier, rows: pd.DataFrame, precision: float, label: str | None = None
+) -> str:
+    """Call a model's `set_precision` on held-out rows, and say in a sentence what came of it."""
+    held = None if label is None else as_classes(pd.Series([label]), model).iloc[0]
+    try:
+        model.set_precision(rows.text, rows.label, precision, held)
+    except OutOfReach as error:
+        return f"The {name} is saved without a threshold. {error}"
+    scope = "" if label is None else f" for {held}"
+    return (
+        f"The {name} is saved with a threshold for {100 * precision:g}% precision{scope}, chosen on the "
+        f"held-out texts. It answers {1 - model.is_unsure(rows.text).mean():.0%} of them."
+    )

@@ -61,9 +61,12 @@ def test_comments_and_docstrings_do_not_count(edit):
 
 @pytest.mark.parametrize("module", TRIALS)
 def test_figures_pages_and_the_command_line_do_not_count(module):
-    parts = {name.split(".")[1] for name in source.dependencies(f"clausewise.papers.experiments.{module}")}
+    parts = {
+        name.replace("papers.", "").split(".")[1]
+        for name in source.dependencies(f"clausewise.papers.experiments.{module}")
+    }
     assert "features" in parts
-    assert not parts & {"figures", "runner", "cli", "lab", "trials"}
+    assert not parts & {"figures", "pages", "runner", "cli", "lab", "trials"}
 
 
 def test_a_worker_with_other_source_refuses_the_trial(edit):

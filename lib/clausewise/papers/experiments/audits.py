@@ -18,8 +18,7 @@ from clausewise.adapters.labels import distinct
 from clausewise.adapters.loading import load_model
 from clausewise.adapters.models import adapt
 from clausewise.adapters.opening import is_saved_model, open_model
-from clausewise.auditing.controls import Control
-from clausewise.auditing.deletion import WithoutA
+from clausewise.auditing.controls import Control, WithoutA
 from clausewise.auditing.evidence import Evidence, Probe, Weights, gather
 from clausewise.auditing.markers import as_markers
 from clausewise.auditing.model import AuditedModel

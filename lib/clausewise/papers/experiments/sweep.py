@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from clausewise.papers.trials.running import Outcome, Trial, run_trials
 from clausewise.rules.classifier import RuleClassifier
 from clausewise.rules.model import RuleModel
 from clausewise.rules.model_file import load_model
+from clausewise.teaching.overlap import without_copies
+from clausewise.teaching.teach import teach
 from clausewise.tsetlin.clauses import Clauses
 from clausewise.tsetlin.fuzzy_clauses import FuzzyClauses
 
@@ -168,3 +170,45 @@ def _coverage(model: RuleModel, texts: list[str]) -> np.ndarray:
     groups = [texts[start::_COVERAGE_GROUPS] for start in range(min(_COVERAGE_GROUPS, len(texts)))]
     n_rules = max(len(model.clauses_), 1)
     return np.array([100 * model.support(group).sum() / (n_rules * len(group)) for group in groups])
+
+
+def taught_trial(
+    student: RuleClassifier,
+    train: pd.DataFrame,
+    unlabelled: Iterable[str],
+    test: pd.DataFrame,
+    teacher: Any,
+    **tags: Any,
+) -> Trial:
+    """Describe teaching `student`, as `teach` does, for `run_rule_trials`. It has no learning curve.
+
+    Unlabelled texts that copy a test text are left out.
+    """
+    settings = {
+        "model": for_worker(student),
+        "train": labelled(train),
+        "unlabelled": list(unlabelled),
+        "parts": {"test": labelled(test)},
+        "teacher": teacher,
+    }
+    return Trial(_score_taught, settings, tags=tags)
+
+
+def _score_taught(
+    model: RuleClassifier,
+    train: pd.DataFrame,
+    unlabelled: list[str],
+    parts: dict[str, pd.DataFrame],
+    teacher: Any,
+) -> Outcome:
+    test = parts["test"]
+    student = teach(
+        for_worker(model),
+        train.text,
+        train.label,
+        unlabelled=without_copies(unlabelled, test.text),
+        teacher=teacher,
+        random_state=model.random_state,
+    )
+    correct = student.predict(test.text) == test.label.to_numpy()
+    return Outcome({}, {"test": correct, "test by epoch": np.empty((0, len(test)), bool)})
