@@ -86,6 +86,6 @@ def build(folder: Path) -> dict[str, dict[str, str]]:
 
 if __name__ == "__main__":
     table = json.dumps(build(Path(sys.argv[1])), indent=0)
-    (Path(__file__).parents[1] / "lib/clausewise/features/characters.json").write_text(
+    (Path(__file__).parents[1] / "lib/clausewise/data/characters.json").write_text(
         table + "\n", encoding="ascii"
     )

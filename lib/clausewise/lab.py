@@ -13,6 +13,7 @@ from clausewise.auditing.texts import read_audit_texts
 from clausewise.data.benchmarks import load_crowd_labels
 from clausewise.data.published import published
 from clausewise.data.splits import hold_out
+from clausewise.data.tokens import tokenize
 from clausewise.evaluation.rival import LinearRival
 from clausewise.evaluation.scores import (
     answer_rates,
@@ -25,7 +26,6 @@ from clausewise.evaluation.scores import (
 from clausewise.evaluation.split import split_table
 from clausewise.evaluation.suspects import suspect_labels
 from clausewise.features.fitting import fit_features
-from clausewise.features.tokens import tokenize
 from clausewise.pages.audit import plot_checks, write_audit
 from clausewise.pages.train import plot_size_curve, write_rulebook_page
 from clausewise.papers.baselines.catalogue import baseline_systems

@@ -8,7 +8,7 @@ from gensim.models import KeyedVectors
 
 from clausewise import load_corpus, load_vectors
 from clausewise.data import vectors as module
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 
 pytestmark = pytest.mark.usefixtures("empty_cache")
 

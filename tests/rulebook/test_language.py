@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 from clausewise.rulebook.language import MAX_DEPTH, And, Not, Or, Term, Word, parse, parse_term, terms_in
 from clausewise.rulebook.matching import applies
 

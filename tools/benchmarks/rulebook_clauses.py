@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from clausewise import TsetlinClassifier, load_corpus
-from clausewise.features.tokens import token_ids
+from clausewise.data.tokens import token_ids
 from clausewise.rulebook.language import And, Not, Or
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.examples import as_examples

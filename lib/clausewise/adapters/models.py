@@ -12,7 +12,7 @@ from clausewise.adapters.labels import distinct, find
 from clausewise.adapters.opening import open_model
 from clausewise.adapters.outputs import OutputReader, join, refuse_regression, unpack
 from clausewise.data.labels import quoted
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 
 _METHODS = ("predict_proba", "decision_function", "predict")
 _N_CHECKED = 256

@@ -24,7 +24,7 @@ from clausewise.auditing.sentences import none_found, select
 from clausewise.auditing.statements import short_statements
 from clausewise.auditing.summary import score_sentences
 from clausewise.data.labels import quoted
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 
 _MAX_MODEL_LABELLED = 2000  # texts that the controls learn from when there are no labels
 

@@ -10,8 +10,8 @@ import regex
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
+from clausewise.data.tokens import fold
 from clausewise.features.contrast import folded_tokens, token_spans
-from clausewise.features.tokens import fold
 
 Place = Literal["start", "middle", "end"]
 

@@ -13,8 +13,8 @@ from sklearn.naive_bayes import MultinomialNB
 from clausewise._utils.checks import plain_labels
 from clausewise.adapters.labels import distinct
 from clausewise.auditing.sentences import Sentence, after_marker
+from clausewise.data.tokens import as_texts
 from clausewise.features.contrast import folded_tokens, marker_places
-from clausewise.features.tokens import as_texts
 
 Predict = Callable[[Sequence[str]], np.ndarray]  # from texts to an object array of their labels
 Reads = Literal["B", "all", "A"]

@@ -8,8 +8,8 @@ import pandas as pd
 
 from clausewise.auditing.candidates import insert
 from clausewise.auditing.triggers import find_triggers
+from clausewise.data.tokens import as_texts
 from clausewise.features.contrast import folded_tokens
-from clausewise.features.tokens import as_texts
 
 _TAG = "zq7"
 _NOTABLE = 0.1

@@ -12,7 +12,7 @@ from clausewise.adapters.models import Adapted, adapt
 from clausewise.auditing.candidates import insert
 from clausewise.auditing.summary import with_interval
 from clausewise.auditing.trigger_search import Proof, TriggerSearch
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 
 _MIN_BUDGET = 500
 _BUDGET, _NETWORK_BUDGET, _CLASS_BUDGET = 20_000, 4000, 1000

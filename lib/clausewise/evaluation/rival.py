@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 from clausewise.rules.base import TextClassifier
 from clausewise.rules.targets import as_targets
 

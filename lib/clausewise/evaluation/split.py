@@ -16,7 +16,7 @@ from clausewise.adapters.labels import find
 from clausewise.data.corpora import TEST_FRACTION, load_corpus, split_examples
 from clausewise.data.labels import all_labels, is_multilabel
 from clausewise.data.tables import Examples, read_examples
-from clausewise.features.tokens import tokenize_all
+from clausewise.data.tokens import tokenize_all
 
 
 @dataclass(frozen=True, eq=False)

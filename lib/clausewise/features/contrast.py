@@ -12,7 +12,7 @@ from functools import cache, lru_cache
 
 import regex
 
-from clausewise.features.grammar import (
+from clausewise.data.grammar import (
     BOUNDED_EMOTICON,
     BROKEN_HEART,
     EMOTICON,
@@ -24,7 +24,7 @@ from clausewise.features.grammar import (
     character_class,
     grammar,
 )
-from clausewise.features.tokens import fold
+from clausewise.data.tokens import fold
 
 _CLITIC = r"['’](?:s|ve|re|d|ll)|n['’]t"
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
+from clausewise.data.tokens import TokenIds, tokenize
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options
 from clausewise.features.selection import class_counts, leanings, select
 from clausewise.features.stems import stem
 from clausewise.features.terms import BEFORE, Terms, find_terms
-from clausewise.features.tokens import TokenIds, tokenize
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from clausewise._utils.checks import as_labels
+from clausewise.data.tokens import as_texts
 from clausewise.features.expansion import fit_lexicon, read_terms
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options, checked_options
 from clausewise.features.terms import read
-from clausewise.features.tokens import as_texts
 
 
 def fit_features(texts: Iterable[str], labels: Iterable[Any], vectors: Any = None, **options: Any) -> Lexicon:

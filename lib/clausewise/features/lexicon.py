@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from clausewise.data.tokens import TOKENISER, TokenIds
 from clausewise.features.stems import stem
 from clausewise.features.terms import BEFORE, before_marker, incidence, numbered, pair_keys, read
-from clausewise.features.tokens import TOKENISER, TokenIds
 
 
 class _Index(NamedTuple):

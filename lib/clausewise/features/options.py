@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from clausewise._utils.checks import check_choice, check_number
+from clausewise.data.tokens import tokenize
 from clausewise.features.stems import stem
-from clausewise.features.tokens import tokenize
 
 MAX_FEATURES = 1_000_000
 MAX_NEIGHBOURS = 1000

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from clausewise.data.tokens import TOKENISER, TokenIds, token_ids, tokenize_all
 from clausewise.features.stems import stem
-from clausewise.features.tokens import TOKENISER, TokenIds, token_ids, tokenize_all
 
 BEFORE = "<"  # starts a term that stands before the contrast marker
 _FEW_TEXTS = 200  # fewer are not worth the import of pyarrow

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
 
 from clausewise._utils.checks import as_labels, check_number
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 from clausewise.rulebook.book import Book
 from clausewise.rulebook.changes import compare_books
 from clausewise.rulebook.explanation import BookExplanation, listing, reasons, rule_table

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import vstack
 
 from clausewise._utils.markup import as_html, paint
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 from clausewise.rulebook.book import Book
 from clausewise.rulebook.language import Term, terms_in
 from clausewise.rulebook.matching import TokenIndex, applies, evidence, index_batches, points

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from clausewise.features.tokens import token_spans, tokenize
+from clausewise.data.tokens import token_spans, tokenize
 
 MAX_WORDS = 3  # in a phrase
 MAX_DEPTH = 20  # of brackets and NOTs inside each other

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, vstack
 
-from clausewise.features.tokens import tokenize_all
+from clausewise.data.tokens import tokenize_all
 from clausewise.rulebook.book import Book
 from clausewise.rulebook.language import And, Condition, Not, Or, Term, Word
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NoReturn
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from clausewise.features.tokens import TOKENISER
+from clausewise.data.tokens import TOKENISER
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import parse, parse_term
 

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 
 from clausewise._utils.checks import as_label_sets, as_labels, check_number, has_label_sets
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 from clausewise.rules.abstention import OutOfReach, leads, n_answers_needed, smallest_lead
 
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausewise._utils.checks import check_number
+from clausewise.data.tokens import as_texts
 from clausewise.features.expansion import fit_lexicon, read_terms
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import checked_options, unused_options
 from clausewise.features.terms import read
-from clausewise.features.tokens import as_texts
 from clausewise.rules.base import sklearn_names
 from clausewise.rules.calibration import fit_temperature, rough_temperature
 from clausewise.rules.model import RuleModel

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
 from clausewise._utils.checks import check_number
+from clausewise.data.tokens import as_texts, tokenize
 from clausewise.features.lexicon import Lexicon
-from clausewise.features.tokens import as_texts, tokenize
 from clausewise.rules import model_record
 from clausewise.rules.base import TextClassifier
 from clausewise.rules.calibration import fit_temperature

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clausewise._utils.files import replacing
+from clausewise.data.tokens import TOKENISER
 from clausewise.features.lexicon import Lexicon
-from clausewise.features.tokens import TOKENISER
 from clausewise.tsetlin.clauses import Clauses
 from clausewise.tsetlin.fuzzy_clauses import MAX_FUZZINESS, MAX_WEIGHT, TEAM, FuzzyClauses
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from scipy.special import softmax
 
-from clausewise.features.tokens import token_spans
+from clausewise.data.tokens import token_spans
 from clausewise.rules.targets import Targets
 from clausewise.teaching.swaps import swap_words
 from clausewise.teaching.teachers import EncoderTeacher, Teacher

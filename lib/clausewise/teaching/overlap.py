@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from clausewise.features.tokens import as_texts, tokenize
+from clausewise.data.tokens import as_texts, tokenize
 
 
 def wording(text: str) -> str:

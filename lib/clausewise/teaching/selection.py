@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from clausewise._utils.checks import check_number
-from clausewise.features.tokens import as_texts, tokenize
+from clausewise.data.tokens import as_texts, tokenize
 from clausewise.teaching.overlap import wording
 from clausewise.teaching.teachers import ClassifierTeacher, EncoderTeacher, fit_teacher
 

@@ -13,7 +13,7 @@ from sklearn.linear_model import Ridge
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from clausewise.features.tokens import token_ids, tokenize
+from clausewise.data.tokens import token_ids, tokenize
 
 _N_NEIGHBOURS = 20
 _SWAPPED_SHARE = 0.4

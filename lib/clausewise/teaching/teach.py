@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from clausewise._utils.checks import as_labels, check_number
 from clausewise.data.labels import quoted
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 from clausewise.rules.base import TextClassifier
 from clausewise.teaching.head import N_FOLDS, stratified_folds
 from clausewise.teaching.lesson import make_lesson

@@ -15,7 +15,7 @@ from clausewise._utils.extras import require
 from clausewise._utils.progress import progress
 from clausewise.adapters.models import Adapted, adapt
 from clausewise.adapters.opening import is_hugging_face_source
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 from clausewise.teaching.head import fit_head
 from clausewise.teaching.propagation import MAX_TEXTS
 from clausewise.teaching.swaps import WordVectors, as_word_vectors

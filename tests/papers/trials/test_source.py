@@ -44,10 +44,10 @@ def test_an_edit_to_the_kernel_changes_the_key_of_whatever_reaches_it(edit):
 
 
 def test_the_tokenisers_table_counts(edit, monkeypatch):
-    before = source.source_digest("clausewise.features.tokens")
+    before = source.source_digest("clausewise.data.tokens")
     monkeypatch.setitem(source._TABLES, "characters.json", "another digest")
     forget()
-    assert source.source_digest("clausewise.features.tokens") != before
+    assert source.source_digest("clausewise.data.tokens") != before
 
 
 def test_comments_and_docstrings_do_not_count(edit):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from clausewise.features.grammar import character_class, grammar
-from clausewise.features.tokens import tokenize, tokenize_all
+from clausewise.data.grammar import character_class, grammar
+from clausewise.data.tokens import tokenize, tokenize_all
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.estimator import RuleBook
 from clausewise.rulebook.language import MAX_DEPTH, And, Not, Or, Term, Word, parse, terms_in

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clausewise.features.tokens import token_ids
+from clausewise.data.tokens import token_ids
 from clausewise.rulebook.language import parse, parse_term
 from clausewise.rulebook.learning.terms import find_terms, is_banned
 from clausewise.rulebook.matching import applies

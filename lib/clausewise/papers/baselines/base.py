@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from clausewise.data.splits import hold_out
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 
 
 class Baseline(ClassifierMixin, BaseEstimator):

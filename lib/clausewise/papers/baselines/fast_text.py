@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from clausewise._utils.extras import Unavailable
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 from clausewise.papers.baselines.base import Baseline
 
 _EPOCHS = (5, 25)

@@ -12,7 +12,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 
 
 def tfidf_logistic() -> Pipeline:

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 from clausewise.papers.baselines.base import Baseline
 
 _SIZE = 200

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MinMaxScaler
 
-from clausewise.features.tokens import as_texts, tokenize
+from clausewise.data.tokens import as_texts, tokenize
 from clausewise.papers.baselines.base import Baseline
 
 _WINDOW = 20

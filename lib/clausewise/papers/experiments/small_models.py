@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from clausewise._utils.statistics import bootstrap_interval
-from clausewise.features.tokens import token_ids, tokenize
+from clausewise.data.tokens import token_ids, tokenize
 from clausewise.papers.experiments.figs import figs_scores, fit_figs
 from clausewise.papers.experiments.sweep import labelled, succeeded
 from clausewise.papers.trials.running import Outcome, Trial, run_trials

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from clausewise._utils.extras import require
-from clausewise.features.tokens import as_texts
+from clausewise.data.tokens import as_texts
 from clausewise.papers.neural.pretrained import Pretrained
 
 if TYPE_CHECKING:

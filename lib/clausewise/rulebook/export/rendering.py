@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from clausewise._utils import templates
-from clausewise.features.grammar import grammar
+from clausewise.data.grammar import grammar
 from clausewise.rulebook.book import Book
 
 

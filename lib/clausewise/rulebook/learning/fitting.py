@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clausewise._utils.progress import progress
-from clausewise.features.tokens import token_ids
+from clausewise.data.tokens import token_ids
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import And, Not, Term
 from clausewise.rulebook.learning import kernels

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.features.tokens import tokenize
+from clausewise.data.tokens import tokenize
 from clausewise.rulebook.language import Or, Term, Word, terms_in
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.families import is_form_of

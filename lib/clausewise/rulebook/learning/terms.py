@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from clausewise.features.tokens import TokenIds, tokenize
+from clausewise.data.tokens import TokenIds, tokenize
 from clausewise.rulebook.language import MAX_WORDS, Term, Word
 from clausewise.rulebook.learning.families import find_prefixes
 

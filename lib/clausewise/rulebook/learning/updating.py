@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clausewise.features.tokens import token_ids
+from clausewise.data.tokens import token_ids
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import And, Condition, Not, Or, Term, terms_in
 from clausewise.rulebook.learning import kernels

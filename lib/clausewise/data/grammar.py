@@ -46,7 +46,7 @@ class Grammar:
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
-    return json.loads(files("clausewise.features").joinpath("characters.json").read_bytes())
+    return json.loads(files("clausewise.data").joinpath("characters.json").read_bytes())
 
 
 def character_class(name: str) -> str:

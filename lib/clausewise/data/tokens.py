@@ -15,7 +15,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from clausewise.features.grammar import (
+from clausewise.data.grammar import (
     BOUNDED_EMOTICON,
     BROKEN_HEART,
     CLITIC,

@@ -10,9 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clausewise.features.contrast import folded_tokens
-from clausewise.features.grammar import character_class, grammar
-from clausewise.features.tokens import (
+from clausewise.data.grammar import character_class, grammar
+from clausewise.data.tokens import (
     MAX_CHARACTERS,
     as_texts,
     fold,
@@ -21,6 +20,7 @@ from clausewise.features.tokens import (
     tokenize,
     tokenize_all,
 )
+from clausewise.features.contrast import folded_tokens
 
 EMOJI = [
     *["☹️", "😀", "👍", "👍🏽", "👨\u200d👩\u200d👧", "🏳️\u200d🌈", "🇫🇷", "🇩🇪", "1️⃣", "#️⃣", "‼️", "🩷"],
