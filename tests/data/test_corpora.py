@@ -35,10 +35,10 @@ def test_the_sample_can_be_learned():
     assert model.score(corpus.test.text, corpus.test.label) > 0.6
 
 
-def test_one_file_is_split_by_label_and_seed(labelled):
+def test_one_file_is_split_by_its_texts_and_the_seed(labelled):
     path = labelled(["a"] * 40 + ["b"] * 10)
     corpus = load_corpus(path)
-    assert corpus.test.label.value_counts().to_dict() == {"a": 8, "b": 2}
+    assert 5 <= len(corpus.test) <= 15
     assert corpus.test.equals(load_corpus(str(path)).test)
     assert not corpus.test.equals(load_corpus(path, random_state=1).test)
     assert (corpus.name, corpus.notes, corpus.validation) == ("reviews.csv", [], None)
@@ -93,7 +93,7 @@ def test_test_texts_seen_in_training_are_counted(labelled):
         (["good", "Good"] * 3, "two classes are needed"),
         (list(range(20)), "set label_column"),
         (list(range(corpora.MAX_CLASSES + 1)) * 2, "limit is 1,000 classes"),
-        (["good", "bad"], "too few texts"),
+        (["good", "bad"], "too few different texts"),
     ],
 )
 def test_unusable_labels(labelled, labels, message):
@@ -117,10 +117,10 @@ def test_a_test_file_with_other_labels_is_refused(labelled, labels):
         load_corpus(labelled(["good", "bad"] * 3), test_file=labelled(labels, "hidden.csv"))
 
 
-def test_lists_of_labels_are_split_by_their_rarest_label(labelled):
+def test_lists_of_labels_are_split_too(labelled):
     path = labelled(["a"] * 10 + ["a;b"] * 5 + [""] * 5)
     corpus = load_corpus(path, label_separator=";")
-    assert corpus.test.label.tolist() == [["a"], ["a"], ["a", "b"], []]
+    assert len(corpus.test) and sorted(corpus.pooled.label) == [[]] * 5 + [["a"]] * 10 + [["a", "b"]] * 5
     assert "2 classes" in repr(corpus)
     single = load_corpus(path, test_file=labelled(["A", "b"], "test.csv"), label_separator=";")
     assert single.test.label.tolist() == [["a"], ["b"]]

@@ -36,6 +36,12 @@ def test_no_copy_of_a_held_out_text_is_learned_from_with_or_without_a_label(spli
     assert len(parts.unlabelled) == len(parts.train) / 2
 
 
+def test_train_and_load_corpus_hold_out_the_same_rows(split, rows, tmp_path):
+    parts, corpus = split(rows), load_corpus(tmp_path / "mine.csv")
+    assert parts.test[["text", "label"]].equals(corpus.test)
+    assert parts.train[["text", "label"]].equals(corpus.train)
+
+
 def test_every_label_keeps_a_text_to_learn_from(split, rows):
     rare = rows.assign(label=[*range(50), *["common"] * (len(rows) - 50)])
     assert split(rare).train.label.nunique() == 51

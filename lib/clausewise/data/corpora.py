@@ -17,13 +17,12 @@ from clausewise.data.labels import (
     quoted,
     split_notes,
 )
-from clausewise.data.splits import hold_out
-from clausewise.data.tables import Examples, read_examples
+from clausewise.data.splits import TEST_FRACTION, hold_out, hold_out_table
+from clausewise.data.tables import TableTexts, read_examples
 
 __all__ = ["Corpus", "load_corpus", "load_crowd_labels"]
 
 NAMES = ("sample", *BENCHMARKS)
-TEST_FRACTION = 0.2
 MAX_CLASSES = 1_000
 _COLUMNS = ["text", "label"]
 _SAMPLE_CREDIT = "Review sentences, model-written and model-labelled. They show the method and prove nothing."
@@ -86,7 +85,8 @@ def load_corpus(
     source : str or path
         One of sample, mr, r8, r52, trec, sst2 and banking77, or a file.
     test_file : str or path, optional
-        A second file, for testing. Without it a fifth of `source` is held out, stratified by label.
+        A second file, for testing. Without it about a fifth of `source` is held out: the same rows as
+        `clausewise train` holds out. A digest of a text decides its side, so its copies stay together.
     text_column, label_column : str or int, optional
         The columns to read, by name or by number from 1, if they do not have the usual names.
     header : bool or int, default=True
@@ -109,10 +109,7 @@ def load_corpus(
         "encoding": encoding,
         "label_separator": label_separator,
     }
-    name = source.strip().lower().replace("sst-2", "sst2") if isinstance(source, str) else None
-    if name not in NAMES:
-        if not Path(source).expanduser().is_file():
-            raise FileNotFoundError(f"{str(source)!r} is neither a file nor a corpus ({', '.join(NAMES)}).")
+    if (name := corpus_name(source)) is None:
         paths = [source] if test_file is None else [source, test_file]
         files = [read_examples(path, header=header, **options) for path in paths]
         corpus = split_examples(*files, random_state=random_state)
@@ -122,15 +119,26 @@ def load_corpus(
     if given := [key for key, value in options.items() if value is not None]:
         raise ValueError(f"{' and '.join(given)} can only be set for a file, and {name!r} is a named corpus.")
     if name == "sample":
-        corpus = load_corpus(RESOURCES / "sample.tsv", random_state=random_state)
-        return replace(corpus, name=name, credit=_SAMPLE_CREDIT)
+        rows = read_examples(RESOURCES / "sample.tsv").rows[_COLUMNS]
+        parts = hold_out(rows.label, TEST_FRACTION, random_state)
+        train, test = (rows.iloc[part].reset_index(drop=True) for part in parts)
+        return Corpus(name, train, test, credit=_SAMPLE_CREDIT)
     splits, notes = read_benchmark(name)
     notes += split_notes(splits["train"], splits["test"])
     return Corpus(name, **splits, notes=notes, credit=BENCHMARKS[name].credit)
 
 
+def corpus_name(source: str | os.PathLike[str]) -> str | None:
+    """Return the corpus that `source` names, or None if it is a file."""
+    if isinstance(source, str) and (name := source.strip().lower().replace("sst-2", "sst2")) in NAMES:
+        return name
+    if not Path(source).expanduser().is_file():
+        raise FileNotFoundError(f"{str(source)!r} is neither a file nor a corpus ({', '.join(NAMES)}).")
+    return None
+
+
 def split_examples(
-    examples: Examples, test: Examples | None = None, *, random_state: int | None = 0
+    examples: TableTexts, test: TableTexts | None = None, *, random_state: int | None = 0
 ) -> Corpus:
     """Check that a file's labels can be learned, and hold out a fifth unless there is a test file.
 
@@ -140,10 +148,10 @@ def split_examples(
     tables, merged = merge_spellings([file.rows for file in files])
     _check_classes(examples.name, tables[0].label)
     if test is None:
-        parts = hold_out(tables[0].label, TEST_FRACTION, random_state)
+        parts = hold_out_table(tables[0], random_state)
         tables = [tables[0].iloc[part].reset_index(drop=True) for part in parts]
         if tables[1].empty:
-            raise ValueError(f"{examples.name} has too few texts to hold any out for testing.")
+            raise ValueError(f"{examples.name} has too few different texts to hold any out for testing.")
     else:
         known, tested = (all_labels(table.label).unique() for table in tables)
         if set(known).isdisjoint(tested):

@@ -148,7 +148,7 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class TableTexts:
     """The texts of a table.
 
     Attributes
@@ -179,7 +179,7 @@ def read_examples(
     encoding: str | None = None,
     label_separator: str | None = None,
     require_labels: bool = True,
-) -> Examples:
+) -> TableTexts:
     """Read a file's texts and labels. The options are those of `load_corpus`.
 
     With `require_labels=False`, the file may have no labelled row, or no column of labels.
@@ -217,7 +217,7 @@ def read_examples(
 
     [rows], merged = merge_spellings([rows.reset_index(drop=True)])
     notes = [*table.source.notes, *merged, *(f"{table.name}: {note}" for note in label_notes(rows))]
-    return Examples(table.name, rows, unlabelled[["text", "row"]].reset_index(drop=True), notes)
+    return TableTexts(table.name, rows, unlabelled[["text", "row"]].reset_index(drop=True), notes)
 
 
 def _too_large(name: str) -> ValueError:

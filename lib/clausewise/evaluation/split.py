@@ -1,22 +1,19 @@
-"""A user's table, split so that a text stays on its side when rows are added, removed or reordered."""
+"""The texts of notebook 06: the split of `load_corpus`, with row numbers and the unlabelled rows."""
 
-import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from clausewise.adapters.labels import find
-from clausewise.data.corpora import TEST_FRACTION, load_corpus, split_examples
+from clausewise.data.corpora import corpus_name, load_corpus, split_examples
 from clausewise.data.labels import all_labels, is_multilabel
-from clausewise.data.tables import Examples, read_examples
-from clausewise.data.tokens import tokenize_all
+from clausewise.data.splits import places
+from clausewise.data.tables import read_examples
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +71,9 @@ def split_table(
 ) -> Split:
     """Read a table, or a corpus by name, and hold out about a fifth of it unless it has a test set.
 
-    A digest of a text's tokens decides its side. So copies of a text stay together, and a rule book that is
-    updated on a longer table is never scored on a text that it once learned from. `options` are those of
-    `load_corpus`.
+    It holds out the rows that `load_corpus` does, and `options` are that function's.
     """
-    if not Path(source).expanduser().is_file():
+    if corpus_name(source):
         corpus = load_corpus(source, test_file=test_file, random_state=random_state, **options)
         train, test = (rows.assign(row=np.arange(len(rows)) + 1) for rows in (corpus.train, corpus.test))
         notes = [corpus.credit, *corpus.notes]
@@ -86,40 +81,13 @@ def split_table(
 
     examples = read_examples(source, **options)
     tested = None if test_file is None else read_examples(test_file, **options)
-    corpus = split_examples(examples, tested)  # also refuses labels that cannot be learned
-    if tested:
-        return Split(
-            examples.name,
-            corpus.train,
-            corpus.test,
-            _unseen(examples, corpus.test),
-            corpus.notes,
-            tested.name,
-        )
-    rows = examples.rows
-    held = _held_out(places(rows.text, random_state), all_labels(rows.label))
-    if not held.any():
-        raise ValueError(f"{examples.name} has too few different texts to hold any out for testing.")
-    train, test = (rows[side].reset_index(drop=True) for side in (~held, held))
-    return Split(examples.name, train, test, _unseen(examples, test), examples.notes)
-
-
-def _unseen(examples: Examples, test: pd.DataFrame) -> pd.DataFrame:
-    """Return the unlabelled rows, less the copies of test texts, which a teacher would pass on."""
-    rows = examples.unlabelled
-    return rows if rows.empty else rows[~np.isin(places(rows.text, 0), places(test.text, 0))]
-
-
-def places(texts: Iterable[str], random_state: int) -> NDArray[np.float64]:
-    """Give each text a place from 0 to 1, which depends only on its tokens and the seed."""
-    keys = (f"{random_state} {' '.join(tokens)}".encode() for tokens in tokenize_all(list(texts)))
-    return np.array([int.from_bytes(hashlib.sha256(key).digest()[:6]) for key in keys]) / 2**48
-
-
-def _held_out(place: NDArray[np.float64], labels: pd.Series) -> NDArray[np.bool_]:
-    """Take the first fifth of the places, or at least one, but leave each label a text to learn from."""
-    spare = ~np.isin(place, pd.Series(place[labels.index]).groupby(labels.to_numpy()).max())
-    return spare & (place <= max(TEST_FRACTION, place[spare].min(initial=1)))
+    corpus = split_examples(examples, tested, random_state=random_state)
+    unlabelled = examples.unlabelled
+    if len(unlabelled):  # a teacher would pass on what it makes of a copy of a test text
+        unlabelled = unlabelled[~np.isin(places(unlabelled.text), places(corpus.test.text))]
+    return Split(
+        corpus.name, corpus.train, corpus.test, unlabelled, corpus.notes, tested.name if tested else ""
+    )
 
 
 def as_classes(labels: pd.Series, model: Any) -> pd.Series:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from clausewise._utils.progress import progress
 from clausewise.data.labels import all_labels
+from clausewise.data.splits import places
 from clausewise.evaluation.rival import LinearRival
-from clausewise.evaluation.split import places
 from clausewise.rulebook.explanation import NO_RULE, ONLY_START
 from clausewise.rules.base import TextClassifier
 
