@@ -4,11 +4,14 @@ import atexit
 import errno
 import logging
 import os
+import platform
+import re
 import shutil
 import signal
 import tempfile
 import threading
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -17,7 +20,10 @@ from types import FrameType
 
 import platformdirs
 
+# A scratch file's name says which machine and process made it.
+_SCRATCH = f".clausewise-{zlib.crc32(os.fsencode(platform.node())):08x}"
 _scratch_files: set[Path] = set()
+_n_replaced = 0
 
 
 def cache_root() -> Path:
@@ -62,12 +68,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     A full disk or a kill thus leaves the earlier file whole. That file's permissions stay, and a symbolic
     link is followed. The scratch name keeps the suffix, from which numpy and pandas choose a format.
     """
+    global _n_replaced
     given = Path(path).expanduser()
     if given.exists() and not given.is_file():  # a pipe or a device is written to, and a folder is refused
         yield given
         return
     target = Path(os.path.realpath(given))
-    scratch = target.with_name(f".{uuid.uuid4().hex}{given.suffix}")
+    scratch = target.with_name(f"{_SCRATCH}-{os.getpid()}-{uuid.uuid4().hex}{given.suffix}")
+    _remove_abandoned(target.parent)
     with _removing(scratch):
         try:
             _create(scratch, target)
@@ -79,6 +87,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
                 os.fsync(file.fileno())
             if target.exists():  # again, because some libraries write a new file
                 shutil.copymode(target, scratch)
+            _n_replaced += 1
             scratch.replace(target)
         except OSError as error:
             no_room = error.errno in (errno.ENOSPC, errno.EFBIG)
@@ -86,6 +95,22 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
             if error.strerror and (no_room or str(error.filename) == str(scratch)):
                 raise _cannot_write(path, error) from None
             raise
+
+
+def n_replaced() -> int:
+    """Count the files that this process has written."""
+    return _n_replaced
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Remove the scratch files that killed processes left."""
+    with suppress(OSError):
+        for path in folder.glob(f"{_SCRATCH}-*"):
+            import psutil
+
+            owner = re.match(rf"{_SCRATCH}-(\d{{1,9}})-", path.name)
+            if owner and not psutil.pid_exists(int(owner[1])):
+                path.unlink()
 
 
 def _create(scratch: Path, target: Path) -> None:
