@@ -86,7 +86,7 @@ def test_each_rule_is_near_the_top_and_the_rest_is_ascii(target):
 @pytest.mark.parametrize(
     ("book", "target", "names", "cause"),
     [
-        (BOOK, "mysql", {}, "Choose one of duckdb, postgresql, javascript"),
+        (BOOK, "mysql", {}, "Choose one of duckdb, javascript, postgresql"),
         (BOOK, "duckdb", {"table": ""}, r"table \(--table\) must be a name"),
         (BOOK, "duckdb", {"table": "a..b"}, "name or schema.name"),
         (BOOK, "duckdb", {"column": 2}, "must be a name, not 2"),

@@ -4,13 +4,14 @@ import json
 from typing import Any
 
 from clausewise.rulebook.book import Book
+from clausewise.rulebook.export.options import Options
 from clausewise.rulebook.export.rendering import render
 from clausewise.rulebook.language import Condition, Not, Term
 
 _MAX_SAFE_INTEGER = 2**53 - 1
 
 
-def javascript(book: Book) -> str:
+def write(book: Book, options: Options) -> str:
     """Return a module that exports `predict`, `explain` and `tokenize`."""
     return render("javascript.js.j2", book, {"literal": _literal, "pattern": _pattern, "tree": _tree})
 
