@@ -4,43 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clausewise.data.tokens import tokenize
-from clausewise.rulebook.language import MAX_DEPTH, And, Not, Or, Term, Word, parse, parse_term, terms_in
-from clausewise.rulebook.matching import applies
+from clausewise.rulebook.language import MAX_DEPTH, parse, parse_term, terms_in
 
-TOKENS = ["a", "ab", "abc", "b", "or", "not", "café", "007", "n't", "好", "吃", "❤", ":)"]
-words = st.builds(Word, st.sampled_from(TOKENS)) | st.builds(Word, st.sampled_from(TOKENS[:8]), st.just(True))
-terms = st.builds(Term, st.lists(words, min_size=1, max_size=3).map(tuple))
+from . import reference
 
 
-def joined(inner):
-    operands = st.lists(inner, min_size=2, max_size=3).map(tuple)
-    return st.builds(Not, inner) | st.builds(And, operands) | st.builds(Or, operands)
-
-
-conditions = st.recursive(terms, joined, max_leaves=6)
-
-
-def holds(condition, tokens):
-    """The language's meaning, stated plainly."""
-    if isinstance(condition, Not):
-        return not holds(condition.operand, tokens)
-    if isinstance(condition, Term):
-        size = len(condition.words)
-        runs = [tokens[start : start + size] for start in range(len(tokens) - size + 1)]
-        return any(all(map(Word.matches, condition.words, run)) for run in runs)
-    return (all if isinstance(condition, And) else any)(holds(part, tokens) for part in condition.operands)
-
-
-@given(conditions)
+@given(reference.conditions)
 def test_a_condition_is_read_back_as_it_was_written(condition):
-    assert parse(str(condition)) == condition
-
-
-@given(conditions, st.lists(st.lists(st.sampled_from(TOKENS), max_size=6).map(" ".join), max_size=5))
-def test_matching_follows_the_plain_statement(condition, texts):
-    expected = [holds(condition, tokenize(text)) for text in texts]
-    assert applies([condition], texts).toarray()[:, 0].tolist() == expected
+    assert parse(str(condition), reference.LISTS) == condition
 
 
 @given(st.lists(st.sampled_from([*'ab()"*-| é“', "AND", "OR", "NOT", "and", " "]), max_size=10).map("".join))
@@ -69,26 +40,6 @@ def test_two_ways_to_write_one_condition(written, meant):
 
 
 @pytest.mark.parametrize(
-    ("rule", "text", "expected"),
-    [
-        ("car*", "my cards", True),
-        ("car", "my cards", False),
-        ('"card* arriv*"', "Cards arrived!", True),
-        ('"card* arriv*"', "cards have arrived", False),
-        ("don't", "I DON’T know", True),
-        ("好吃", "很好吃的", True),
-        ("NOT pin", "", True),
-    ],
-)
-def test_what_a_rule_matches(rule, text, expected):
-    assert applies([parse(rule)], [text]).toarray().item() == expected
-
-
-def test_a_phrase_does_not_run_from_one_text_into_the_next():
-    assert not applies([parse('"a b"')], ["x a", "b y"]).nnz
-
-
-@pytest.mark.parametrize(
     ("rule", "message"),
     [
         ("lost card", "character 6, there is no operator between lost and card. Put AND or OR"),
@@ -97,11 +48,9 @@ def test_a_phrase_does_not_run_from_one_text_into_the_next():
         ("(lost OR stolen", "a bracket is never closed"),
         ("lost)", "character 5, this bracket closes nothing"),
         ('a AND "in the', "character 7, this quote is never closed"),
-        ('"one two three four"', "a phrase may have 3"),
-        ("*ing", "may only end a word"),
         ("lost|stolen", "would be ignored"),
         ("NOT " * (MAX_DEPTH + 1) + "a", "nested over 20 deep"),
-        ("a OR " * 5000 + "a", "the limit is 20,000"),
+        ("a OR " * 25_000 + "a", "the limit is 100,000"),
     ],
     ids=lambda value: value[:20],
 )

@@ -1,21 +1,61 @@
 """A rule book as data: everything that its file holds, and all that prediction needs."""
 
+import hashlib
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from clausewise.rulebook.language import Condition, Term, terms_in
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.rulebook.language import Condition, Lists, Term, bind, canonical, lists_in, size
+from clausewise.rulebook.matcher import Matcher
+from clausewise.rulebook.plan import Plan
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Adds `points` to `label`, once, for a text on which `when` holds."""
+    """Adds `points` to `label`, once, for a text on which `when` holds and no rule of higher priority."""
 
     label: Any
     points: int
     when: Condition
     locked: bool = False
     note: str = ""
+    priority: int = 0  # above 0, it needs positive points
+
+
+class Rejected(NamedTuple):
+    """A rule that a person turned down, and that is never learned or suggested again."""
+
+    label: Any
+    when: Condition
+
+
+class Example(NamedTuple):
+    """A text that must get its label. With several labels, `label` is the sorted tuple of them."""
+
+    text: str
+    label: Any
+
+
+class Approval(NamedTuple):
+    """Who signed a book, when, and the fingerprint that it had then."""
+
+    by: str
+    date: str  # as in 2027-01-15
+    fingerprint: str
+
+
+class Votes(NamedTuple):
+    """Each rule's position in `labels`, points and priority, and each label's starting points."""
+
+    codes: NDArray[np.int64]
+    points: NDArray[np.float64]
+    priorities: NDArray[np.int64]
+    start: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -41,6 +81,16 @@ class Book:
         The version of the tokeniser that splits texts for these rules.
     max_terms : int or None
         The size that `update` keeps to. None is about the present size.
+    lists : mapping
+        The terms of each list, by its name in lower case. Change them through `with_lists`.
+    otherwise : label or None
+        One of `labels`, for a text to which no rule applies. With several labels, it replaces an empty list.
+    min_precision : float or None
+        The precision that `update` demands of a learned rule.
+    rejected : tuple of Rejected
+    examples : tuple of Example
+    approved : Approval or None
+        It holds only while its fingerprint is the book's.
     """
 
     rules: tuple[Rule, ...]
@@ -52,8 +102,67 @@ class Book:
     min_lead: Mapping[Any, float] | None = None
     tokeniser: int = 2
     max_terms: int | None = None
+    lists: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)
+    otherwise: Any = None
+    min_precision: float | None = None
+    rejected: tuple[Rejected, ...] = ()
+    examples: tuple[Example, ...] = ()
+    approved: Approval | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {own.name: getattr(self, own.name) for own in fields(self)}  # and nothing cached
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update({"lists": {}} | state)  # what else an older pickle lacks has a class default
 
     @property
     def n_terms(self) -> int:
-        """The size: each word, prefix or phrase, each time that it is written."""
-        return sum(len(terms_in(rule.when)) for rule in self.rules)
+        """The size: each term, each time that it is written. Each use of a list counts as one more."""
+        return sum(size(rule.when) for rule in self.rules) + sum(map(len, self.lists.values()))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Twelve hex digits that change with all that can change a label, a probability or an `unsure`.
+
+        The order of rules and operands, the names of lists, and what only guides learning do not count.
+        """
+        votes, leads = self.votes, self.min_lead or {}
+        conditions = [canonical(rule.when) for rule in self.rules]
+        rules = zip(
+            votes.codes.tolist(), votes.points.tolist(), votes.priorities.tolist(), conditions, strict=True
+        )
+        content = [
+            sorted(rules),
+            [(label, int(self.start.get(label, 0)), float(leads.get(label, 0))) for label in self.labels],
+            None if self.otherwise is None else self.labels.index(self.otherwise),
+            [float(self.temperature), bool(self.multilabel), int(self.tokeniser)],
+        ]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """The rules' conditions, compiled."""
+        return Matcher(Plan(rule.when for rule in self.rules))
+
+    @cached_property
+    def votes(self) -> Votes:
+        """The book's numbers, as arrays."""
+        codes = {label: code for code, label in enumerate(self.labels)}
+        return Votes(
+            np.array([codes[rule.label] for rule in self.rules], np.int64),
+            np.array([rule.points for rule in self.rules], float),
+            np.array([rule.priority for rule in self.rules], np.int64),
+            np.array([self.start.get(label, 0) for label in self.labels], float),
+        )
+
+    def with_lists(self, lists: Lists) -> "Book":
+        """Return the book with these lists in place of its own, in its rules too."""
+        for name in sorted({name for rule in self.rules for name in lists_in(rule.when)} - lists.keys()):
+            raise ValueError(f"A rule uses the list @{name}. Change or remove that rule first.")
+        rejected = [old for old in self.rejected if lists_in(old.when) <= lists.keys()]
+        return replace(
+            self,
+            lists={name: tuple(terms) for name, terms in lists.items()},
+            rules=tuple(replace(rule, when=bind(rule.when, lists)) for rule in self.rules),
+            rejected=tuple(Rejected(label, bind(when, lists)) for label, when in rejected),
+        )

@@ -187,11 +187,11 @@ class RuleBook(TextClassifier):
 
     def class_sums(self, texts: Iterable[str]) -> NDArray[np.float64]:
         """Return each label's points, (n_texts, n_classes)."""
-        return points(self.book_, applies([rule.when for rule in self.book_.rules], as_texts(texts)))
+        return points(self.book_, applies(self.book_, as_texts(texts)))
 
     def knows(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """Tell which texts any rule applies to. The others get the label with most starting points."""
-        return np.diff(applies([rule.when for rule in self.book_.rules], as_texts(texts)).indptr) > 0
+        return np.diff(applies(self.book_, as_texts(texts)).indptr) > 0
 
     def reasons(self, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
         """Name the strongest rules that applied to each text for the class at that position."""

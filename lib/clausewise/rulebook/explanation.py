@@ -58,9 +58,9 @@ def rule_table(book: Book, texts: list[str], truth: NDArray[np.bool_]) -> pd.Dat
     batches = []
     for index in index_batches(texts):
         batches.append(index.applies(conditions))
-        for term, counts in prefixed.items():
-            starts = index.positions(term).tolist()
-            counts.update(" ".join(index.tokens[start : start + len(term.words)]) for start in starts)
+        terms = list(prefixed)
+        for number, start in np.stack(index.occurrences(terms), axis=1).tolist():
+            prefixed[terms[number]][" ".join(index.tokens[start : start + len(terms[number].words)])] += 1
     applied = vstack(batches, format="csc")
     misfit = np.abs(np.array([len(text) for text in texts]) - _EXAMPLE_LENGTH)
     codes = {label: code for code, label in enumerate(book.labels)}

@@ -1,67 +1,93 @@
-"""The rule language: a Boolean search over words, prefixes and phrases.
+"""The rule language: a Boolean search with proximity. docs/rulebook.md gives its meaning.
 
-NOT, AND and OR bind in that order, and brackets group. `a NOT b` means `a AND NOT b`.
+NEAR/n, BEFORE/n and EXCEPT bind first, from left to right; then NOT, AND and OR. `a NOT b` is `a AND NOT b`.
 
->>> condition = parse('Card* AND (arriv* OR "in the post")')
->>> str(condition), len(terms_in(condition))
-('card* AND (arriv* OR "in the post")', 3)
+>>> condition = parse('Card* NEAR/3 (arriv* OR "in the post")')
+>>> str(condition), size(condition)
+('card* NEAR/3 (arriv* OR "in the post")', 3)
 """
 
 import re
-import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cache
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn, assert_never
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from clausewise.data.tokens import token_spans, tokenize
+from clausewise.rulebook.words import OPERATOR, QUOTES, RuleError, read_term
+from clausewise.rulebook.words import Term as Term
+from clausewise.rulebook.words import Word as Word
+from clausewise.rulebook.words import parse_term as parse_term
 
-MAX_WORDS = 3  # in a phrase
-MAX_DEPTH = 20  # of brackets and NOTs inside each other
-MAX_CHARACTERS = 20_000  # of one condition
+MAX_WORDS = 3  # in a learned phrase
+MAX_DEPTH = 20  # of operators inside each other
+MAX_NESTED = 6  # of NEAR and BEFORE inside each other: each can double the work
+MAX_DISTANCE = 100
+MAX_CHARACTERS = 100_000  # of one condition
 OPERATORS = ("AND", "OR", "NOT")
+LIST_NAME = re.compile(r"\w[\w-]*")
+# The tokeniser splits "didn't" into "did" and "n't", so none of these prefixes matches its contraction.
+CONTRACTED = frozenset(
+    "ain aren can couldn daren didn doesn don hadn hasn haven isn mightn mustn needn oughtn shan shouldn "  # noqa: SIM905
+    "wasn weren won wouldn".split()
+)
 
-_QUOTES = str.maketrans(dict.fromkeys("“”„‟«»＂", '"'))
-_GRAMMAR = r"""
-    ?any: all ("OR" all)*
-    ?all: unit ("AND" unit | negated)*
-    ?unit: negated | term | "(" any ")"
-    negated: "NOT" unit
+TERMINALS = r"""
     term: BARE | QUOTED
     BARE: /[^\s()"]+/
     QUOTED: /"[^"]*"/
     %ignore /\s+/
 """
-
-
-class Word(NamedTuple):
-    """One token or, as a prefix, every token that starts with `text`."""
-
-    text: str
-    prefix: bool = False
-
-    def matches(self, token: str) -> bool:
-        """Tell whether a token is this word."""
-        return token.startswith(self.text) if self.prefix else token == self.text
-
-    def __str__(self) -> str:
-        return f"{self.text}*" if self.prefix else self.text
+_GRAMMAR = rf"""
+    ?any: all ("OR" all)*
+    ?all: unit ("AND" unit | negated)*
+    ?unit: negated | close
+    negated: "NOT" unit
+    ?close: atom | close NEAR atom -> near | close EXCEPT atom -> without
+    ?atom: term | "(" any ")"
+    NEAR.2: /(NEAR|BEFORE)\/[0-9]+(?![^\s()"])/
+    EXCEPT: "EXCEPT"
+    {TERMINALS}
+"""
+_FOREIGN_PROXIMITY = re.compile(r"(?i:(near|before|pre|w|n|adj|within|around)[/~]?\d+)|NEAR|BEFORE|ADJ|~\d+")
 
 
 @dataclass(frozen=True)
-class Term:
-    """A word, a prefix, or a phrase of adjacent ones. A book's size is counted in terms."""
+class ListRef:
+    """Any term of a named list. `bind` keeps `terms` equal to the book's list."""
 
-    words: tuple[Word, ...]
+    name: str
+    terms: tuple[Term, ...]
 
     def __str__(self) -> str:
-        written = str(self.words[0])
-        for before, word in zip(self.words, self.words[1:], strict=False):
-            written += str(word) if _joins(before, word) else f" {word}"
-        bare = re.fullmatch(r'\w[^\s()"]*', written) and written.upper() not in OPERATORS
-        return written if bare else f'"{written}"'
+        return f"@{self.name}"
+
+
+@dataclass(frozen=True)
+class Near:
+    """A match of each operand, with 0 to `distance` tokens between; `left` comes first if `ordered`."""
+
+    left: "Condition"
+    right: "Condition"
+    distance: int
+    ordered: bool = False
+
+    def __str__(self) -> str:
+        operator = "BEFORE" if self.ordered else "NEAR"
+        return f"{_enclosed(self.left)} {operator}/{self.distance} {_enclosed(self.right)}"
+
+
+@dataclass(frozen=True)
+class Except:
+    """A match of `operand` that shares no token with any match of `exception`."""
+
+    operand: "Condition"
+    exception: "Condition"
+
+    def __str__(self) -> str:
+        return f"{_enclosed(self.operand)} EXCEPT {_enclosed(self.exception)}"
 
 
 @dataclass(frozen=True)
@@ -94,59 +120,197 @@ class Or:
         return " OR ".join(map(_bracketed, self.operands))
 
 
-Condition = Term | Not | And | Or
-
-
-def terms_in(condition: Condition) -> list[Term]:
-    """List a condition's terms, each time that they are written."""
-    if isinstance(condition, Term):
-        return [condition]
-    operands = [condition.operand] if isinstance(condition, Not) else condition.operands
-    return [term for operand in operands for term in terms_in(operand)]
-
-
-def parse(text: str) -> Condition:
-    """Read a condition. A ValueError gives the place of a mistake and its remedy."""
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(
-            f"it has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split the rule"
-        )
-    if not text.strip():
-        raise ValueError("it is empty. Write a word, or delete the rule")
-    text = text.translate(_QUOTES)
-    try:
-        condition, _ = _parser().parse(text)
-    except UnexpectedCharacters as error:
-        _refuse(error.pos_in_stream or 0, 'this quote is never closed. Add a " after the phrase')
-    except UnexpectedToken as error:
-        _refuse_token(text, error.token)
-    return condition
-
-
-def parse_term(text: str) -> Term:
-    """Read one word, prefix or phrase, with or without its quotes."""
-    return _term(text.translate(_QUOTES).strip().strip('"'), 0, quoted=True)
+# Below a Near or an Except there is never an And or a Not.
+Condition = Term | ListRef | Near | Except | Not | And | Or
+Lists = Mapping[str, Sequence[Term]]
 
 
 def _bracketed(condition: Condition) -> str:
     return f"({condition})" if isinstance(condition, And | Or) else str(condition)
 
 
-def _joins(before: Word, word: Word) -> bool:
-    """Tell whether two tokens are written with no space between, as in "don't" and in Chinese."""
-    if before.prefix or not (before.text[-1].isalpha() and word.text[-1].isalpha()):
-        return False
-    return tokenize(before.text + word.text) == [before.text, word.text]
+def _enclosed(condition: Condition) -> str:
+    return f"({condition})" if operands_of(condition) else str(condition)
+
+
+def operands_of(condition: Condition) -> tuple[Condition, ...]:
+    """Return the conditions directly below one. A term and a list have none."""
+    match condition:
+        case Term() | ListRef():
+            return ()
+        case Near(left, right) | Except(left, right):
+            return left, right
+        case Not(operand):
+            return (operand,)
+        case And(operands) | Or(operands):
+            return operands
+        case _:
+            assert_never(condition)
+
+
+def with_operands(condition: Condition, operands: Sequence[Condition]) -> Condition:
+    """Return a condition of the same kind, over other operands."""
+    match condition:
+        case Term() | ListRef():
+            return condition
+        case Near():
+            return replace(condition, left=operands[0], right=operands[1])
+        case Except() | Not():
+            return type(condition)(*operands)
+        case And() | Or():
+            return type(condition)(tuple(operands))
+        case _:
+            assert_never(condition)
+
+
+def parts_of(condition: Condition) -> Iterator[Condition]:
+    """Yield a condition and all those below it, in the order in which they are written."""
+    yield condition
+    for operand in operands_of(condition):
+        yield from parts_of(operand)
+
+
+def terms_in(condition: Condition) -> list[Term]:
+    """List a condition's terms, those of its lists too, each time that they are used."""
+    terms: list[Term] = []
+    for part in parts_of(condition):
+        terms += part.terms if isinstance(part, ListRef) else [part] if isinstance(part, Term) else []
+    return terms
+
+
+def lists_in(condition: Condition) -> set[str]:
+    """Name the lists that a condition uses."""
+    return {part.name for part in parts_of(condition) if isinstance(part, ListRef)}
+
+
+def size(condition: Condition) -> int:
+    """Count the terms that a condition spells out. Each use of a list counts as one."""
+    return sum(not operands_of(part) for part in parts_of(condition))
+
+
+def bind(condition: Condition, lists: Lists) -> Condition:
+    """Give each list in a condition the terms that it has in `lists`."""
+    if isinstance(condition, ListRef):
+        return ListRef(condition.name, tuple(lists[condition.name]))
+    return with_operands(condition, [bind(operand, lists) for operand in operands_of(condition)])
+
+
+def canonical(condition: Condition) -> str:
+    """Return a key that is equal for conditions that differ only in order, repeats, brackets or list names.
+
+    Stored fingerprints depend on its exact text.
+
+    >>> canonical(parse("(b NEAR/2 a) OR (c OR d)")) == canonical(parse("d OR c OR a NEAR/2 b"))
+    True
+    """
+    match condition:
+        case Term(words):
+            return '"' + " ".join(map(str, words)) + '"'
+        case ListRef(_, terms):
+            return canonical(Or(terms))
+        case Near(left, right, distance, ordered):
+            keys = [canonical(left), canonical(right)]
+            return (
+                f"{'BEFORE' if ordered else 'NEAR'}/{distance}({' '.join(keys if ordered else sorted(keys))})"
+            )
+        case Except(operand, exception):
+            return f"EXCEPT({canonical(operand)} {canonical(exception)})"
+        case Not(operand):
+            return f"NOT({canonical(operand)})"
+        case And() | Or():
+            keys = sorted({canonical(operand) for operand in flattened(condition, type(condition))})
+            return (
+                f"{'OR' if isinstance(condition, Or) else 'AND'}({' '.join(keys)})" if keys[1:] else keys[0]
+            )
+        case _:
+            assert_never(condition)
+
+
+def flattened(condition: Condition, kind: type[And] | type[Or]) -> list[Condition]:
+    """List what a run of one operator joins, however it is bracketed. A list is a run of OR."""
+    if isinstance(condition, ListRef) and kind is Or:
+        return list(condition.terms)
+    if not isinstance(condition, kind):
+        return [condition]
+    return [part for operand in operands_of(condition) for part in flattened(operand, kind)]
+
+
+def doubts(condition: Condition) -> list[str]:
+    """Say where a condition, though valid, probably misses what its writer meant."""
+    found = []
+    for word in dict.fromkeys(word for term in terms_in(condition) for word in term.words):
+        if word.text.endswith("?") and not word.prefix:
+            found.append(f"the ? of {word} stands for one more letter, not for a question mark")
+        if word.prefix and word.text in CONTRACTED:
+            spelt = f"{word.text}'t"
+            found.append(f"{word} does not match {spelt}, which is two words. If it should, add OR {spelt}")
+    return found
+
+
+def parse(text: str, lists: Lists | None = None) -> Condition:
+    """Read a condition that may use `lists`. A RuleError gives the place of a mistake and its remedy."""
+    condition, lists = read(text, _parser()), lists or {}
+    names = lists_in(condition) if "@" in text else set()
+    for name in sorted(names - lists.keys()):
+        close = get_close_matches(name, lists, n=1)
+        remedy = f"Did you mean @{close[0]}?" if close else "Add it to `lists`, or remove the @"
+        raise RuleError(f"there is no list named {name}. {remedy}", max(text.lower().find(f"@{name}"), 0))
+    return bind(condition, lists) if names else condition
+
+
+def read(text: str, parser: Lark) -> Condition:
+    """Read a condition with a parser whose transformer is a Builder."""
+    _check_length(text)
+    if not text.strip():
+        raise RuleError("it is empty. Write a word, or delete the rule")
+    text = text.translate(QUOTES)
+    try:
+        parsed: Any = parser.parse(text)
+    except UnexpectedCharacters as error:
+        problem = 'this quote is never closed. Add a " after the phrase'
+        raise RuleError(problem, error.pos_in_stream or 0) from None
+    except UnexpectedToken as error:
+        _refuse_token(text, error.token)
+    _check_length(str(parsed[0]))  # so that whatever is saved can be read again
+    return parsed[0]
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise RuleError(
+            f"it has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split the rule"
+        )
 
 
 Parsed = tuple[Condition, int]  # with its depth
 
 
-class _Builder(Transformer):
+class Builder(Transformer):
+    """Turns each match of a grammar's rules into a condition."""
+
     def term(self, children: list[Token]) -> Parsed:
         (token,) = children
         quoted = token.type == "QUOTED"
-        return _term(token[1:-1] if quoted else str(token), token.start_pos or 0, quoted), 0
+        return self.leaf(token[1:-1] if quoted else str(token), token.start_pos or 0, quoted), 0
+
+    def leaf(self, text: str, place: int, quoted: bool) -> Condition:
+        if not quoted and text[0] == "@" and LIST_NAME.fullmatch(text[1:]):
+            return ListRef(text[1:].lower(), ())
+        if not quoted and OPERATOR.fullmatch(text):
+            raise RuleError(f"{text} needs a distance, as in card {text}/3 lost", place)
+        return read_term(text, place, quoted)
+
+    def near(self, children: list[Any]) -> Parsed:
+        left, operator, right = children
+        name, distance = operator.split("/")
+        if len(distance) > 9 or int(distance) > MAX_DISTANCE:
+            raise RuleError(f"a distance may be {MAX_DISTANCE} at most. For any, use AND", operator.start_pos)
+        condition = Near(left[0], right[0], int(distance), ordered=name in ("BEFORE", "PRE"))
+        return _placed(condition, operator), _depth([left, right])
+
+    def without(self, children: list[Any]) -> Parsed:
+        left, operator, right = children
+        return _placed(Except(left[0], right[0]), operator), _depth([left, right])
 
     def negated(self, children: list[Parsed]) -> Parsed:
         return Not(children[0][0]), _depth(children)
@@ -158,82 +322,61 @@ class _Builder(Transformer):
         return Or(tuple(condition for condition, _ in children)), _depth(children)
 
 
-def _depth(children: Iterable[Parsed]) -> int:
+def _depth(children: Sequence[Parsed]) -> int:
     depth = 1 + max(depth for _, depth in children)
     if depth > MAX_DEPTH:
-        raise ValueError(f"its operators are nested over {MAX_DEPTH} deep. Split the rule")
+        raise RuleError(f"its operators are nested over {MAX_DEPTH} deep. Split the rule")
     return depth
 
 
-@cache
-def _parser() -> Any:
-    return Lark(_GRAMMAR, start="any", parser="lalr", lexer="basic", transformer=_Builder())
-
-
-def _term(text: str, place: int, quoted: bool) -> Term:
-    words: list[Word] = []
-    for piece in text.split():
-        if piece in OPERATORS:
-            _refuse(
-                place, f"{piece} stands inside quotes. Move it out, or write {piece.lower()} for the word"
-            )
-        stem = piece.removesuffix("*")
-        spans = token_spans(stem)
-        _check_signs(stem or piece, spans, place, quoted)
-        words += [Word(token) for token, _, _ in spans]
-        if spans and stem != piece:
-            words[-1] = Word(words[-1].text, prefix=True)
-    if not words:
-        _refuse(place, f"{text!r} holds no word, and punctuation is never matched. Remove it")
-    if len(words) > MAX_WORDS:
-        _refuse(
-            place,
-            f"{text!r:.60} is {len(words)} words ({' | '.join(map(str, words)):.60}), and a phrase may have "
-            f"{MAX_WORDS}. Join shorter phrases with AND",
+def _placed(condition: Near | Except, operator: Token) -> Condition:
+    """Check that both operands have a place in the text."""
+    if any(isinstance(part, And | Not) for part in parts_of(condition)):
+        raise RuleError(
+            f"{operator} joins terms, lists and groups of OR, but no AND or NOT. "
+            "Move that outside the brackets",
+            operator.start_pos,
         )
-    return Term(tuple(words))
+    if _nesting(condition) > MAX_NESTED:
+        problem = f"NEAR and BEFORE are nested over {MAX_NESTED} deep. Join the parts with AND"
+        raise RuleError(problem, operator.start_pos)
+    return condition
 
 
-def _check_signs(piece: str, spans: list[tuple[str, int, int]], place: int, quoted: bool) -> None:
-    """Refuse a sign that the tokeniser would drop, where the writer may have meant something by it."""
-    read = {index for _, start, end in spans for index in range(start, end)}
-    for index, sign in enumerate(piece):
-        if index in read or unicodedata.category(sign)[0] not in "PS":
-            continue
-        if sign == "*":
-            _refuse(place, f"in {piece!r}, * may only end a word, as in arriv*")
-        between_words = 0 < index < len(piece) - 1 and sign in "-‐‑./:'’ʼ´"
-        if not between_words and not (quoted and sign in ",.;:!?&-'’，。、"):
-            _refuse(
-                place,
-                f"the {sign} of {piece!r} would be ignored, since punctuation is never matched. "
-                "Remove it; the operators are AND, OR and NOT, and phrases take double quotes",
-            )
+def _nesting(condition: Condition) -> int:
+    return isinstance(condition, Near) + max(map(_nesting, operands_of(condition)), default=0)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="any", parser="lalr", lexer="basic", transformer=Builder())
 
 
 def _refuse_token(text: str, token: Token) -> NoReturn:
-    if token.type == "$END":
-        if text.split()[-1] in OPERATORS or text.rstrip().endswith("("):
-            _refuse(len(text.rstrip()), "a word is missing at the end. Add it, or remove what comes before")
-        _refuse(len(text.rstrip()), "a bracket is never closed. Add a )")
-    place = token.start_pos or 0
-    if token.type not in ("BARE", "QUOTED", "LPAR"):
-        before = text[:place].split()
-        if token == ")" and before and before[-1] not in OPERATORS and not before[-1].endswith("("):
-            _refuse(place, "this bracket closes nothing. Remove it, or add a ( before it")
-        _refuse(place, f"a word is missing before {token}. Add it, or remove {token}")
-    previous = text[:place].split()[-1]
-    for word in (str(token), previous):
-        if word.upper() in OPERATORS:
-            _refuse(
-                place, f"{word!r} is read as a word. Write {word.upper()} in capitals, or quote the phrase"
-            )
-    _refuse(
-        place,
-        f"there is no operator between {previous} and {token}. "
-        "Put AND or OR between them, or double quotes round a phrase",
+    ended = token.type == "$END"
+    place = len(text.rstrip()) if ended else token.start_pos or 0
+    previous = (text[:place].split() or ["("])[-1]
+    awaits_word = OPERATOR.fullmatch(previous) or previous.endswith("(")
+    if ended and awaits_word:
+        problem = "a word is missing at the end. Add it, or remove what comes before"
+    elif ended:
+        problem = "a bracket is never closed. Add a )"
+    elif token == ")" and not awaits_word:
+        problem = "this bracket closes nothing. Remove it, or add a ( before it"
+    elif token.type not in ("BARE", "QUOTED", "LPAR"):
+        problem = f"a word is missing before {token}. Add it, or remove {token}"
+    else:
+        problem = _missing_operator(previous, str(token))
+    raise RuleError(problem, place) from None
+
+
+def _missing_operator(previous: str, token: str) -> str:
+    for word in (token, previous):
+        if _FOREIGN_PROXIMITY.fullmatch(word) or word.startswith(("NEAR/", "BEFORE/")):
+            return f"{word!r} is no operator. For words close together, write a NEAR/3 b or a BEFORE/3 b"
+        if word.upper() in (*OPERATORS, "EXCEPT"):
+            return f"{word!r} is read as a word. Write {word.upper()} in capitals, or quote the phrase"
+    return (
+        f"there is no operator between {previous:.60} and {token:.60}. "
+        "Put AND or OR between them, or double quotes round a phrase"
     )
-
-
-def _refuse(place: int, problem: str) -> NoReturn:
-    raise ValueError(f"at character {place + 1}, {problem}")
