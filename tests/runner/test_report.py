@@ -1,6 +1,7 @@
 """`clausewise run`, on small notebooks in real kernels."""
 
 import errno
+import os
 import shutil
 import signal
 import subprocess
@@ -13,9 +14,11 @@ import nbformat
 import papermill
 import pytest
 
+from clausewise._utils.outputs import RECORD, checksum
 from clausewise.cli import main
 from clausewise.pages.study import index_page
 from clausewise.runner.report import run_notebook
+from clausewise.runner.results import check_before_run
 
 WRITE = "from pathlib import Path\n_ = Path(output_dir, table).write_text(f'{table} {n}')"
 PARAMETERS = "table: str = 'a.csv'\nn: int = 1  # how <many>"
@@ -42,7 +45,8 @@ print([outcome.scores["square"] for outcome in outcomes])
 
 
 def contents(folder="outputs/mine"):
-    return {path.name: path.read_text(encoding="utf-8") for path in Path(folder).iterdir()}
+    paths = (path for path in Path(folder).iterdir() if path.name != RECORD)
+    return {path.name: path.read_text(encoding="utf-8") for path in paths}
 
 
 def test_a_report_has_offline_pages_without_code_paths_or_noise(write_study, tmp_path, capsys):
@@ -218,6 +222,31 @@ def test_one_notebook_keeps_its_own_page_and_never_replaces_an_edited_rule_file(
     assert rules.read_text() == "edited"
 
 
+@pytest.mark.parametrize("edited", [None, "index.html", "held_out.csv", "rules.yaml"])
+def test_the_results_of_an_earlier_release_are_replaced_unless_they_were_edited(tmp_path, edited):
+    files = ["index.html", "held_out.csv", "rules.yaml"]
+    for file in files:
+        (tmp_path / file).write_text("written")
+    listed = {"files": files, "digests": {"rules.yaml": checksum(tmp_path / "rules.yaml")}}
+    nbformat.write(nbformat.v4.new_notebook(metadata={"clausewise": listed}), tmp_path / "a.ipynb")
+    for path in tmp_path.iterdir():
+        os.utime(path, (1e9, 1e9))
+    if edited:
+        (tmp_path / edited).write_text("edited")
+        with pytest.raises(ValueError, match=edited):
+            check_before_run("a", tmp_path, [])
+    else:
+        check_before_run("a", tmp_path, [])
+
+
+def test_a_page_of_the_users_own_stops_the_run_before_it_starts(write_study, capsys):
+    write_study("a", "", "open('started', 'w')")
+    Path("index.html").write_text("mine")
+    assert main(["run", "mine", "--output", "."]) == 1
+    assert "index.html is not from an earlier run" in capsys.readouterr().err
+    assert not Path("started").exists()
+
+
 def test_one_notebook_that_is_skipped_is_an_error(write_study):
     write_study("a", "", "from clausewise._utils.extras import Unavailable\nraise Unavailable('No extra.')")
     with pytest.raises(ValueError, match=r"^No extra\.$"):
@@ -235,7 +264,9 @@ def test_a_folder_that_cannot_take_results_is_refused_before_the_run(write_study
 
 def test_a_link_to_another_notebook_leads_to_its_entry():
     cell = nbformat.v4.new_markdown_cell("# A\n\nSee [b](b.ipynb#part).")
-    notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"clausewise": {"files": []}})
+    notebook = nbformat.v4.new_notebook(
+        cells=[cell], metadata={"clausewise": {"files": [], "parameters": []}}
+    )
     page = index_page("mine", {Path("a.ipynb"): notebook, Path("b/b.ipynb"): notebook})
     assert 'href="index.html#b"' in page
     assert '<section id="b">' in page

@@ -11,12 +11,12 @@ import nbformat
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from clausewise._utils.files import replacing
+from clausewise._utils.outputs import write_folder
 from clausewise.pages import PAGE, SKIPPED
 from clausewise.pages.study import findings, index_page, notebook_page
 from clausewise.runner.execution import NotebookError, execute, shown_values
 from clausewise.runner.plans import Step, plan_notebook
-from clausewise.runner.results import check_before_run, executed, inventory, publish
+from clausewise.runner.results import COMMAND, check_before_run, executed, inventory, publish
 
 
 def write_report(steps: list[Step], folder: Path) -> Path:
@@ -26,7 +26,8 @@ def write_report(steps: list[Step], folder: Path) -> Path:
     """
     inputs = _check_folder(steps, folder)
     for step in steps:
-        check_before_run(step.name, folder / step.name, inputs)
+        if (folder / step.name / f"{step.name}.ipynb").exists():
+            check_before_run(step.name, folder / step.name, inputs)
     for step in steps:
         print(f"{step.name}: running", flush=True)
         began = time.monotonic()
@@ -57,11 +58,6 @@ def _check_folder(steps: list[Step], folder: Path) -> set[Path]:
     """Refuse a folder that cannot take the results. Return the paths that the steps may read."""
     if any(step.path.resolve().parent == folder.resolve() for step in steps):
         raise ValueError(f"The results would replace the notebooks in {folder}. Choose another --output")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise OSError(f"Cannot write to {folder}: {error.strerror}. Choose another --output") from None
     texts = [value for step in steps for value in step.values.values() if isinstance(value, str)]
     paths = map(os.path.expanduser, texts)  # unlike pathlib's, these functions accept any text
     inputs = {Path(path).resolve() for path in filter(os.path.isfile, paths)}
@@ -71,24 +67,29 @@ def _check_folder(steps: list[Step], folder: Path) -> set[Path]:
 
 
 def _run(step: Step, folder: Path, inputs: set[Path], *, in_study: bool) -> NotebookNode:
-    failed = folder / f"{step.name}.failed.ipynb"
+    failed = f"{step.name}.failed.ipynb"
     with tempfile.TemporaryDirectory() as temporary:
         results = Path(temporary)
         try:
             notebook = execute(step, results)
         except NotebookError as error:
-            with replacing(failed) as scratch:
-                nbformat.write(error.notebook, scratch)
-            raise ValueError(f"{error}\nThe notebook, as far as it ran: {failed}") from None
+            try:
+                write_folder(folder, COMMAND, {failed: nbformat.writes(error.notebook)})
+            except ValueError:  # someone is working in the one that an earlier failure left
+                raise ValueError(str(error)) from None
+            raise ValueError(f"{error}\nThe notebook, as far as it ran: {folder / failed}") from None
         if SKIPPED in notebook.metadata and not in_study:
             raise ValueError(notebook.metadata[SKIPPED])
         own_page = (results / PAGE).is_file()
+        if own_page and in_study:  # it goes into a subfolder
+            link = b'<nav><a href="../index.html">All notebooks</a>'
+            (results / PAGE).write_bytes((results / PAGE).read_bytes().replace(b"<nav>", link, 1))
         notebook.metadata["clausewise"] = inventory(results) | {"parameters": _parameters(step)}
         nbformat.write(notebook, results / f"{step.name}.ipynb")
         if not own_page:
             (results / f"{step.name}.html").write_text(notebook_page(step.name, notebook), encoding="utf-8")
         publish(step.name, results, folder / step.name if own_page and in_study else folder, inputs)
-    failed.unlink(missing_ok=True)
+    write_folder(folder, COMMAND, {}, stale=[failed])
     return notebook
 
 
@@ -110,5 +111,4 @@ def _write_index(folder: Path) -> None:
             paths[Path(name, f"{name}.ipynb")] = notebook
     latest = {path.stem: path for path in sorted(paths, key=lambda path: (folder / path).stat().st_mtime)}
     notebooks = {path: paths[path] for _, path in sorted(latest.items())}
-    with replacing(folder / PAGE) as scratch:
-        scratch.write_text(index_page(folder.resolve().name, notebooks), encoding="utf-8")
+    write_folder(folder, COMMAND, {PAGE: index_page(folder.resolve().name, notebooks)})

@@ -1,20 +1,16 @@
-"""A folder of results: which notebook left which files, and how a new run replaces them.
+"""A folder of notebooks' results: which notebook left which files, and how a new run replaces them."""
 
-Each executed notebook lists its files in its metadata, with a digest of those that people edit.
-"""
-
-import hashlib
-import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from clausewise._utils.files import replacing
+from clausewise._utils.outputs import RECORD, Paths, check_folder, checksum, record_files, write_folder
+from clausewise.pages import PAGE
 
-_RULE_FILES = (".yaml", ".yml", ".xlsx")
+COMMAND = "notebooks"  # in the folder's record, `run`, `train` and `audit` count as one
+_RUN_SECONDS = 2  # within which a run's files were written
 
 
 def executed(folder: Path) -> dict[str, NotebookNode]:
@@ -30,52 +26,46 @@ def executed(folder: Path) -> dict[str, NotebookNode]:
     return found
 
 
-def inventory(results: Path) -> dict[str, list[str] | dict[str, str]]:
+def inventory(results: Path) -> dict[str, list[str] | str]:
     """Return what an executed notebook records of the files that it wrote."""
-    files = _files(results)
-    digests = {file: _digest(results / file) for file in files if file.endswith(_RULE_FILES)}
-    return {"files": files, "digests": digests}
+    return {"files": list(_files(results)), "record": RECORD}
 
 
-def check_before_run(name: str, folder: Path, inputs: set[Path]) -> None:
-    """Refuse now, not after the run, if the notebook's earlier results must not be replaced."""
-    if earlier := executed(folder).get(name):
-        _check(earlier.metadata.clausewise.files, folder, earlier, inputs)
+def check_before_run(name: str, folder: Path, inputs: Paths) -> None:
+    """Refuse now, not after the run, if what the notebook is known to write must not be replaced."""
+    notebooks = executed(folder)
+    if not (folder / RECORD).exists() and (digests := _unrecorded(folder, notebooks)):
+        record_files(folder, COMMAND, digests)
+    check_folder(folder, COMMAND, [PAGE, *_left_by(name, notebooks)], inputs)
 
 
-def publish(name: str, results: Path, folder: Path, inputs: set[Path]) -> None:
-    """Copy every new file before any takes its place, then remove what only the earlier run made."""
-    files, others = _files(results), executed(folder)
-    earlier = others.pop(name, None)
-    kept = {*files, *(file for notebook in others.values() for file in notebook.metadata.clausewise.files)}
-    stale = set(earlier.metadata.clausewise.files if earlier else ()) - kept
-    _check([*files, *stale], folder, earlier, inputs)
-    with ExitStack() as stack:
-        for file in files:
-            shutil.copyfile(results / file, stack.enter_context(replacing(folder / file)))
-    for file in stale:
-        if (folder / file).resolve().is_relative_to(folder.resolve()):
-            (folder / file).unlink(missing_ok=True)
+def publish(name: str, results: Path, folder: Path, inputs: Paths) -> None:
+    """Put a run's files in place, and remove what only the notebook's earlier runs made."""
+    files, notebooks = _files(results), executed(folder)
+    kept = {*files, *(file for other in notebooks.keys() - {name} for file in _left_by(other, notebooks))}
+    stale = set(_left_by(name, notebooks)) - kept
+    write_folder(folder, COMMAND, files, inputs, stale)
 
 
-def _check(files: Iterable[str], folder: Path, earlier: NotebookNode | None, inputs: set[Path]) -> None:
-    digests = earlier.metadata.clausewise.get("digests", {}) if earlier else {}
-    for file in files:
-        path = folder / file
-        if not path.is_file():
+def _left_by(name: str, notebooks: Mapping[str, NotebookNode]) -> list[str]:
+    files = notebooks[name].metadata.clausewise.files if name in notebooks else []
+    return [*files, f"{name}.ipynb", f"{name}.html"]
+
+
+def _unrecorded(folder: Path, notebooks: Mapping[str, NotebookNode]) -> dict[str, list[str]]:
+    """Recognise the results of a release that kept digests of rule files alone. Others go by their time."""
+    digests = {}
+    for name, notebook in notebooks.items():
+        if "record" in notebook.metadata.clausewise:
             continue
-        if path.resolve() in inputs:
-            raise ValueError(f"A result would replace the input {path}. Choose another --output")
-        if file.endswith(_RULE_FILES) and _digest(path) != digests.get(file):
-            change = "has been edited" if file in digests else "is not from an earlier run"
-            raise ValueError(
-                f"{path} {change}, and a result would replace it. Move it, or choose another --output"
-            )
+        ended = (folder / f"{name}.ipynb").stat().st_mtime + _RUN_SECONDS
+        for file in [PAGE, *_left_by(name, notebooks)]:
+            if (folder / file).is_file() and (folder / file).stat().st_mtime <= ended:
+                digests[file] = [checksum(folder / file)]
+        digests |= {file: [known] for file, known in notebook.metadata.clausewise.get("digests", {}).items()}
+    return digests
 
 
-def _files(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def _files(folder: Path) -> dict[str, Path]:
+    found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return dict(sorted(found.items()))
