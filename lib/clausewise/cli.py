@@ -11,15 +11,19 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from clausewise._utils.files import n_replaced, replacing
+from clausewise._utils.outputs import check_not_input
+
 _TABLE = "a CSV, TSV, JSON, JSON Lines, Excel or Parquet file"
 _MODEL = "a rule file (.yaml or .xlsx) or a .clausewise model"
 _TABLE_OPTIONS = ("text_column", "label_column", "header", "encoding", "label_separator")
 _UNCHANGED = "No file was changed."
+_WHOLE = "The files that it had already written are complete."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    arguments = _parser().parse_args(argv)
+    arguments, n_files = _parser().parse_args(argv), n_replaced()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is no reason to fail
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -33,7 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"clausewise: {_message(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print(f"clausewise: stopped. {arguments.stopped}", file=sys.stderr)
+        late = arguments.stopped == _UNCHANGED and n_replaced() > n_files
+        print(f"clausewise: stopped. {_WHOLE if late else arguments.stopped}", file=sys.stderr)
         return 130
 
 
@@ -69,10 +74,20 @@ def _predict(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    from clausewise.runner.exporting import export_file
+    from clausewise.adapters.loading import load_book
 
+    output = arguments.output
+    if output:
+        check_not_input(output, [arguments.rules])
+        if output.suffix.lower() in (".yaml", ".yml", ".xlsx", ".clausewise"):
+            raise ValueError(f"--output {output} names a model. Choose a .sql or .mjs file.")
     names = {name: getattr(arguments, name) for name in ("table", "column", "output_column")}
-    export_file(arguments.rules, arguments.to, arguments.output, **names)
+    content = load_book(arguments.rules).export(arguments.to, **names).encode()
+    if output is None:
+        sys.stdout.buffer.write(content)
+    else:
+        with replacing(output) as scratch:
+            scratch.write_bytes(content)
 
 
 def _audit(arguments: argparse.Namespace) -> int:

@@ -1,5 +1,6 @@
 """`clausewise predict`."""
 
+import gc
 import io
 import json
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from clausewise import RuleClassifier, load_model
+from clausewise import RuleClassifier, load_corpus, load_model
 from clausewise.adapters import labelling
 from clausewise.cli import main
 
@@ -146,3 +147,43 @@ def test_several_labels_are_a_list_or_joined(label):
     rules = rules.replace("spam, points: 2", "offer, points: 2")
     assert label(table, rules).prediction.tolist() == [["offer", "spam"], []]
     assert label(table, rules, label_separator=";").prediction.tolist() == ["offer;spam", ""]
+
+
+@pytest.mark.parametrize("name", ["edited.xlsx", "broken.xlsx", "lone.xlsx", "rules.json"])
+def test_predictions_never_replace_a_rule_file(predict, capfd, name):
+    load_model(io.BytesIO(RULES.encode())).save("edited.xlsx")
+    pd.DataFrame({"when": ["(("]}).to_excel("broken.xlsx", sheet_name="Rules ")
+    pd.DataFrame({"Label": ["spam"], "Points": [1], "When": ["prize"]}).to_excel("lone.xlsx")
+    Path("rules.json").write_text('{"format": 1, "start": {"a": 1, "b": 0}, "rules": []}')
+    before = Path(name).read_bytes()
+    assert predict("text\ngood\n", "--output", name) == 1
+    assert "is a rule file" in capfd.readouterr().err
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.json", "out.jsonl"])
+def test_predictions_replace_earlier_ones(predict, name):
+    assert [predict("text,format,rules\ngood,1,2\n", "--output", name) for _ in range(2)] == [0, 0]
+
+
+def test_labels_and_texts_that_look_like_formulas_come_back_as_they_were(label):
+    texts = [f"={n} {word}" for word in ("prize", "hello") for n in range(10)]
+    label("\n".join(["text", *texts]), RULES.replace("spam", "'+pos'").replace("ham", "'-neg'"))
+    labelling.label_table("rules.yaml", "new.csv", "out.csv")
+    assert "'=0 prize,'+pos" in Path("out.csv").read_text()
+    rows = load_corpus("out.csv", label_column="prediction").pooled
+    assert (set(rows.label), set(rows.text)) == ({"+pos", "-neg"}, set(texts))
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_full_disk_gives_one_line_for_a_workbook(predict, capfd):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        status = predict("text\ngood\n", "--output", "out.xlsx")
+        gc.collect()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    [line] = capfd.readouterr().err.splitlines()
+    assert status == 1 and "Cannot write out.xlsx" in line

@@ -132,3 +132,29 @@ def test_real_files_are_read_as_they_are(real_data):
     path = real_data / "nlupp/fold0.json"
     intents = {row["text"].strip(): row.get("intents", []) for row in json.loads(path.read_bytes())}
     assert dict(load_corpus(path).pooled[["text", "label"]].to_numpy()) == intents
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        [[1, 0, 0], [1, 1, 0]],
+        [[True, False], [False, True]],
+        [[0.9, 0.1], [1e-05, 1.0]],
+        ["[1 0 0]", "[0 1 0]"],
+        ["[1. 0.]", "[0. 1.]"],
+        ["(1, -1)", "(-1, 1)"],
+        ["1;0;0", "0;1;1"],
+    ],
+)
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+def test_a_flag_for_each_position_is_refused(tmp_path, flags, suffix):
+    rows = pd.DataFrame({"text": [f"text {n}" for n in range(20)], "label": flags * 10})
+    getattr(rows, f"to_{suffix}")(tmp_path / f"flags.{suffix}", index=False)
+    with pytest.raises(ValueError, match="Give each text the names of its labels"):
+        load_corpus(tmp_path / f"flags.{suffix}", label_separator=";" if ";" in flags[0] else None)
+
+
+@pytest.mark.parametrize("lists", [[[0], [0, 1], [1]], [[0, 1], [1, 2], [0, 2]]])
+def test_lists_of_numbered_labels_are_not_taken_for_flags(labelled, lists):
+    labels = load_corpus(labelled(lists * 10)).pooled.label
+    assert {tuple(map(int, cell)) for cell in labels} == set(map(tuple, lists))

@@ -58,7 +58,7 @@ def test_export_writes_sql_that_runs():
     [
         ("evaluate none.yaml mail.csv --no-header", "none.yaml: No such file or directory."),
         ("evaluate old.yaml mail.csv --no-header --text-column 1 --label-column 2", "is a class of old.yaml"),
-        ("export old.yaml --to duckdb --output old.yaml", "names a model"),
+        ("export old.yaml --to duckdb --output new.yaml", "names a model"),
         ("export full.clausewise --to duckdb", "is a full model, and this needs a rule book"),
     ],
 )

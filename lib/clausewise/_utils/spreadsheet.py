@@ -42,6 +42,11 @@ def as_text(value: Any) -> Any:
     return value
 
 
+def from_text(cell: str) -> str:
+    """Take off the apostrophe that `as_text` puts before a formula."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
+
+
 def workbook_text(text: str) -> str:
     """Escape what a workbook's XML cannot hold, as Excel does. Give the cell `data_type = "s"` too."""
     return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)

@@ -1,17 +1,22 @@
 """Label a table of any length with a saved model, a chunk at a time."""
 
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from clausewise._utils.outputs import check_not_input
 from clausewise._utils.spreadsheet import write_csv
 from clausewise.adapters.loading import load_model
 from clausewise.data.headers import Layout
+from clausewise.data.labels import fold
+from clausewise.data.table_formats import HEADER_WITHIN
 from clausewise.data.table_writers import unused_name, write_table
 from clausewise.data.tables import Table
 
@@ -32,9 +37,12 @@ def label_table(
     labels are written as a list, or joined by `label_separator`. The other options are `load_corpus`'s.
     """
     target = None if output is None else Path(output).expanduser()
-    inputs = [Path(path).expanduser() for path in (table, model_file)]
-    if target and target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
-        raise ValueError(f"--output would replace the input {output}. Choose another file.")
+    if target:
+        check_not_input(target, [table, model_file])
+        if _holds_rules(target):
+            raise ValueError(
+                f"{output} is a rule file, which predictions never replace. Choose another --output"
+            )
     opened = Table(table, Layout(text_column, header=header), encoding)
     model = load_model(model_file)
     totals: Counter[str] = Counter()
@@ -58,6 +66,28 @@ def label_table(
             for number, chunk in enumerate(labelled()):
                 write_csv(chunk, file, header=number == 0)
     print(*opened.source.notes, _summary(totals, opened.columns[opened.text_at]), sep="\n", file=sys.stderr)
+
+
+def _holds_rules(path: Path) -> bool:
+    """Tell a rule file by its layout, since one that is being edited may not load."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(1_000_000)
+    if not start.startswith(b"PK"):  # JSON is YAML too
+        is_table = b'"known_words"' in start
+        return not is_table and bool(re.search(rb'(?m)^rules *:|"rules" *: *\[', start))
+    from openpyxl import load_workbook
+
+    with suppress(Exception), closing(load_workbook(path, read_only=True)) as book:  # damage takes any form
+        for sheet in book:
+            rows = (
+                {fold(str(cell)) for cell in row}
+                for row in sheet.iter_rows(max_row=HEADER_WITHIN, values_only=True)
+            )
+            if fold(sheet.title) == "rules" or any({"label", "points", "when"} <= row for row in rows):
+                return True
+    return False
 
 
 def _decisions(model: Any, texts: list[str], label_separator: str | None) -> pd.DataFrame:

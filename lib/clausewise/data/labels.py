@@ -14,6 +14,7 @@ _LIST_ITEM = (
     r"""'(?:[^'\\\n]|\\['"\\nrt]|\\u[0-9a-f]{4})*+'|"(?:[^"\\\n]|\\['"\\nrt]|\\u[0-9a-f]{4})*+"|-?\d++"""
 )
 _WRITTEN_LIST = re.compile(rf"\s*+\[(?:\s*+(?:{_LIST_ITEM})\s*+,?)*+\s*+\]\s*+")
+_FLAG = re.compile(r"-?[01](?:\.0*)?|0?\.\d+|[\d.]+e-\d+|true|false", re.IGNORECASE)
 
 
 def quoted(values: Iterable[object], most: int = 8) -> str:
@@ -60,6 +61,19 @@ def read_labels(cells: list[Any], separator: str | None) -> list[Any]:
     lists = [cell and [label.strip() for label in cell if label.strip()] for cell in lists]
     single = all(cell is not None and len(cell) == 1 for cell in lists)
     return [cell[0] for cell in lists if cell] if single else lists
+
+
+def are_flags(cells: Iterable[Any], separator: str | None) -> bool:
+    """Tell whether a column holds the rows of an indicator matrix, whose items are not labels."""
+    widths = set()
+    for cell in filter(None, cells):
+        if isinstance(cell, str):
+            written = cell.lstrip().startswith(("[", "("))
+            cell = re.findall(r"[^][(),\s'\"]+", cell) if written else cell.split(separator or "\0")
+        widths.add(len(cell))
+        if len(cell) < 2 or len(widths) > 1 or not all(_FLAG.fullmatch(item.strip()) for item in cell):
+            return False
+    return bool(widths)
 
 
 def _unquoted(item: str) -> str:

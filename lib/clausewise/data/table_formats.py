@@ -52,6 +52,7 @@ class Source:
     rate: Callable[[list[Row]], tuple[int, int]]
     remarks: list[str] = field(default_factory=list)
     types: dict[str, Any] = field(default_factory=dict)  # of a Parquet file's columns
+    delimited: bool = False  # CSV or TSV, known once a row has been read
     n_records: int = 0  # of a JSON file, known once its header has been read
     _counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     _firsts: dict[str, str] = field(default_factory=dict)
@@ -163,6 +164,7 @@ def _first(rows: Rows) -> list[Row]:
 
 
 def _delimited(source: Source) -> Rows:
+    source.delimited = True
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     delimiters = "\t,;|" if source.path.suffix.lower() in {".tsv", ".tab", ".txt"} else ",;\t|"
     ratings = {delimiter: source.rate(_first(_split(source, delimiter))) for delimiter in delimiters}

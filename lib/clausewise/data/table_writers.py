@@ -11,6 +11,7 @@ from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
@@ -83,6 +84,7 @@ def _fits_a_cell(value: Any) -> bool:
 def _excel(chunks: Chunks, path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.writer.excel import ExcelWriter
 
     def refuse(limit: str) -> ValueError:
         return ValueError(f"{path.name} cannot hold this table: {limit}. Write a .csv or .parquet file.")
@@ -109,7 +111,8 @@ def _excel(chunks: Chunks, path: Path) -> None:
                 if number > MAX_SHEET_ROWS or len(row) > MAX_SHEET_COLUMNS:
                     raise refuse(f"a sheet has {MAX_SHEET_ROWS:,} rows and {MAX_SHEET_COLUMNS:,} columns")
                 sheet.append([cell(value, number) for value in row])
-        book.save(scratch)
+        with ZipFile(scratch, "w", ZIP_DEFLATED) as archive:  # `book.save` leaves it open on a full disk
+            ExcelWriter(book, archive).save()
 
 
 def _common_type(earlier: Any, cells: list[Any]) -> Any:

@@ -10,8 +10,17 @@ from typing import Any
 
 import pandas as pd
 
+from clausewise._utils.spreadsheet import from_text
 from clausewise.data.headers import Layout, column_of_sentences
-from clausewise.data.labels import all_labels, fold, label_notes, merge_spellings, quoted, read_labels
+from clausewise.data.labels import (
+    all_labels,
+    are_flags,
+    fold,
+    label_notes,
+    merge_spellings,
+    quoted,
+    read_labels,
+)
 from clausewise.data.table_formats import (
     HEADER_WITHIN,
     Row,
@@ -122,7 +131,9 @@ class Table:
             raise ValueError(
                 f"{self.name}, row {number}: the {role} has over {MAX_TEXT_CHARACTERS:,} characters."
             )
-        return unicodedata.normalize("NFC", whole_characters(cell))
+        return unicodedata.normalize(
+            "NFC", whole_characters(from_text(cell) if self.source.delimited else cell)
+        )
 
     def text(self, number: int, cells: list[Any]) -> str:
         """Return a row's text, with line ends as "\\n" whatever the format."""
@@ -200,6 +211,11 @@ def read_examples(
         table.source.remarks.append(f"read {' and '.join(pairs)}")
 
     rows = pd.DataFrame(_texts_and_labels(table, label_at), columns=["text", "label", "row"])
+    if are_flags(rows.label, label_separator):
+        raise ValueError(
+            f"The labels of {table.name}, in the column {names[1]!r}, are a flag or a probability for each "
+            "position, as in [1, 0, 0]. Give each text the names of its labels, as in ['card', 'pin']."
+        )
     labels = read_labels(rows.label.tolist(), label_separator)
     rows = rows.assign(label=pd.Series(labels))
     rows, unlabelled = rows[rows.label.notna()], rows[rows.label.isna()]
