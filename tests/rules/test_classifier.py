@@ -12,7 +12,6 @@ from sklearn.model_selection import cross_val_score
 
 from clausewise import RuleClassifier, load_corpus
 from clausewise.rules.calibration import fit_temperature
-from clausewise.rules.targets import as_targets
 
 CORPUS = load_corpus("sample")
 TRAIN, TEST = CORPUS.train, CORPUS.test
@@ -86,7 +85,6 @@ def test_a_class_with_one_example_and_an_unseen_test_label():
         (["a", "b"], ["x", "x"], {}, "only one class"),
         (["a", "b"], ["x"], {}, "2 texts but 1 labels"),
         (["a", "b"], [["x", "y"], ["x"]], {"fuzzy": False}, "Several labels"),
-        (["a", "b"], np.eye(2), {}, "several labels"),
         (["a", "b"], ["x", None], {}, "Label 1"),
         (["a", "b"], ["x", 1], {}, "mix words and numbers"),
         (["", "?"], ["x", "y"], {}, "no words"),
@@ -106,9 +104,18 @@ def test_the_temperature_that_made_the_labels_is_recovered():
     rng = np.random.default_rng(0)
     sums = rng.normal(scale=100, size=(5000, 3))
     labels = (sums / 70 + rng.gumbel(size=sums.shape)).argmax(axis=1)
-    assert fit_temperature(sums, as_targets(labels, 5000)) == pytest.approx(70, rel=0.07)
-    label_sets = [np.flatnonzero(row).tolist() for row in sums / 70 + rng.logistic(size=sums.shape) > 0]
-    assert fit_temperature(sums, as_targets(label_sets, 5000)) == pytest.approx(70, rel=0.07)
+    assert fit_temperature(sums, np.eye(3)[labels]).temperature == pytest.approx(70, rel=0.07)
+    several = sums / 70 + rng.logistic(size=sums.shape) > 0
+    assert fit_temperature(sums, several, multilabel=True).temperature == pytest.approx(70, rel=0.07)
+
+
+def test_a_prior_holds_the_temperature_of_log_odds_near_1_when_texts_are_few():
+    sums, truth = np.array([[2.0, 0], [0, 2]]), np.eye(2)
+    few, many = (fit_temperature(np.tile(sums, (n, 1)), np.tile(truth, (n, 1)), prior=5) for n in (1, 500))
+    assert many.temperature < 0.4 < 0.9 < few.temperature < 1
+    assert few.loss == pytest.approx(
+        2 * np.log1p(np.exp(-2 / few.temperature)) + 5 * np.log(few.temperature) ** 2
+    )
 
 
 def test_a_contrast_marker_lets_the_machine_follow_word_order():

@@ -100,8 +100,8 @@ def test_files_of_every_format_open_whole(version, kind):
 def test_a_cut_file_a_later_format_and_an_oversized_one_get_plain_errors(saved, monkeypatch):
     with pytest.raises(ValueError, match="damaged"):
         opened(saved, saved.read_bytes()[: saved.stat().st_size // 2])
-    with pytest.raises(ValueError, match=r"format 3 .* Upgrade"):
-        opened(saved, rewritten(saved, lambda members: members["model.json"].update(format=3)))
+    with pytest.raises(ValueError, match=r"format 4 .* Upgrade"):
+        opened(saved, rewritten(saved, lambda members: members["model.json"].update(format=4)))
     monkeypatch.setattr(model_record, "MAX_UNPACKED", 1000)
     with pytest.raises(ValueError, match="limit"):
         load_model(saved)

@@ -1,13 +1,13 @@
 """Checks of arguments, shared by the estimators."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping, Set
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_SETS = (list, tuple, set, frozenset, np.ndarray)
+SETS = (list, tuple, set, frozenset, np.ndarray)  # what may hold the labels of one text
 
 
 def check_number(name: str, value: Any, low: float, high: float = np.inf, *, whole: bool = False) -> None:
@@ -27,14 +27,21 @@ def check_choice(name: str, value: Any, *choices: Any) -> None:
         raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
 
 
+def check_ordered_labels(labels: Any) -> None:
+    """Refuse what cannot hold labels in the order of their texts."""
+    if isinstance(labels, str | bytes | Mapping) or not isinstance(labels, Iterable):
+        raise ValueError("Expected a list or one column of labels, one per text, such as table['label'].")
+    if isinstance(labels, Set):
+        raise ValueError("A set has no order. Give the labels as a list, one per text.")
+
+
 def as_labels(labels: Any, n_texts: int | None = None) -> NDArray:
     """Return one label per text as an array, or say what is wrong with them."""
-    if labels is None or isinstance(labels, str) or not isinstance(labels, Iterable):
-        raise ValueError("Expected a list of labels, one per text.")
+    check_ordered_labels(labels)
     cells = np.asarray(labels if hasattr(labels, "shape") else list(labels), dtype=object)
     values = cells.ravel().tolist()
     kinds = set(map(type, values))
-    if cells.shape[1:] not in [(), (1,)] or any(issubclass(kind, _SETS) for kind in kinds):
+    if cells.shape[1:] not in [(), (1,)] or any(issubclass(kind, SETS) for kind in kinds):
         raise ValueError("Some texts have several labels, and this needs exactly one for each text.")
     if n_texts is not None and len(values) != n_texts:
         raise ValueError(f"There are {n_texts:,} texts but {len(values):,} labels.")
@@ -55,7 +62,8 @@ def plain_labels(labels: Any) -> list[Any]:
     """Return one plain Python value for each text. Unlike `as_labels`, this takes any mix of values."""
     import pandas as pd  # predicting from a saved model does not need it
 
-    if isinstance(labels, str | bytes) or getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Iterable):
+    check_ordered_labels(labels)
+    if getattr(labels, "ndim", 1) != 1:
         raise ValueError("Expected a list or one column of labels, such as table['label'].")
     values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
     for row, label in enumerate(values):
@@ -64,29 +72,6 @@ def plain_labels(labels: Any) -> list[Any]:
         if pd.isna(label):
             raise ValueError(f"Label {row} is missing. Drop the texts that have no label.")
     return [label.item() if isinstance(label, np.generic) else label for label in values]
-
-
-def has_label_sets(labels: Any) -> bool:
-    """Tell whether labels come as a list for each text. A matrix does not: one column holds plain labels."""
-    if getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Collection):
-        return False
-    if all(isinstance(cell, list | tuple) and len(cell) == 1 for cell in labels):
-        return False  # a column vector, as `table[["label"]].values.tolist()` gives
-    return any(isinstance(cell, _SETS) for cell in labels)
-
-
-def as_label_sets(labels: Any, n_texts: int) -> tuple[NDArray, NDArray[np.intp]]:
-    """Read a list of labels for each text. Return all of them in a row, and how many each text has."""
-    sets = []
-    for row, cell in enumerate(labels):
-        if not isinstance(cell, _SETS):
-            raise ValueError(
-                f"Some texts have a list of labels, but text {row} has {cell!r}. Use [] for none."
-            )
-        sets.append(dict.fromkeys(as_labels(cell).tolist()))
-    if len(sets) != n_texts:
-        raise ValueError(f"There are {n_texts:,} texts but {len(sets):,} lists of labels.")
-    return as_labels([label for cell in sets for label in cell]), np.array(list(map(len, sets)), np.intp)
 
 
 def check_classes(classes: NDArray) -> None:

@@ -6,7 +6,7 @@ models in file format 1.
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from string import ascii_lowercase, digits
 from typing import Any, NamedTuple
@@ -119,7 +119,7 @@ def as_texts(texts: Any) -> list[str]:
     """Return the texts as a list, or say what is wrong with them."""
     if isinstance(texts, str | bytes):
         raise ValueError("Expected a list of texts, not a single string: write [text].")
-    if getattr(texts, "ndim", 1) != 1 or not isinstance(texts, Iterable):
+    if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping) or not isinstance(texts, Iterable):
         raise ValueError("Expected a list or one column of texts, such as table['text'].")
     texts = list(texts)
     for row, text in enumerate(texts):

@@ -1,67 +1,87 @@
 """The linear SVM that a user's models are set beside."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
-from gensim.parsing.porter import PorterStemmer
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
-from clausewise.data.tokens import tokenize
-from clausewise.rules.base import TextClassifier
+from clausewise.data.tokens import as_texts, tokenize
+from clausewise.features.stems import stem
+from clausewise.rules.base import TextClassifier, record_fit
 from clausewise.rules.targets import as_targets
+
+RARE = 0.1  # a class with less than this share of the commonest class's texts
+_cached_stem = lru_cache(maxsize=100_000)(stem)
 
 
 def linear_svm() -> Pipeline:
-    """A linear SVM on TF-IDF of words and of pairs of adjacent words."""
+    """A linear SVM on TF-IDF of words and of pairs of adjacent words. Times are measured against it."""
     pairs = TfidfVectorizer(tokenizer=tokenize, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True)
     return make_pipeline(pairs, LinearSVC())
 
 
-def stem_svm() -> Pipeline:
-    """The same SVM on Porter stems and their pairs."""
-    return linear_svm().set_params(tfidfvectorizer__tokenizer=_stems)
+def stem_svm(language: str = "english") -> Pipeline:
+    """The same SVM on the stems that `RuleClassifier` uses, and their pairs."""
+    return linear_svm().set_params(tfidfvectorizer__tokenizer=partial(_stems, language=language))
 
 
-@lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
-    return PorterStemmer().stem(word)
-
-
-def _stems(text: str) -> list[str]:
-    return [_stem(word) for word in tokenize(text)]
+def _stems(text: str, language: str) -> list[str]:
+    return [_cached_stem(word, language) for word in tokenize(text)]
 
 
 class LinearRival(TextClassifier):
-    """The baseline SVM behind our models' interface, so that it takes several labels and abstains alike."""
+    """The SVM on stems behind our models' interface, so that it takes several labels and abstains alike.
+
+    Parameters
+    ----------
+    class_weight : dict, "balanced" or None, default=None
+        None is "balanced" if a class has under a tenth of the commonest one's texts. `{}` weights no class.
+    stems : bool or language, default=True
+        As in `RuleClassifier`.
+    """
 
     temperature_ = 1.0
 
-    def __init__(self, class_weight: Any = None) -> None:
+    def __init__(self, class_weight: Any = None, *, stems: bool | str = True) -> None:
         self.class_weight = class_weight
+        self.stems = stems
 
     def fit(self, texts: Iterable[str], labels: Any) -> Self:
         """Fit one SVM for each label against the rest."""
-        texts, pipeline = list(texts), linear_svm().set_params(linearsvc__random_state=0)
+        texts = as_texts(texts)
         targets = as_targets(labels, len(texts), class_weight=self.class_weight)
-        self.classes_, self.multilabel_, self._vectorizer = targets.classes, targets.multilabel, pipeline[0]
-        features = self._vectorizer.fit_transform(texts)
-        tasks = targets.matrix.toarray().T > 0 if self.multilabel_ else [targets.codes]
-        self._svms = [
-            clone(pipeline[1]).fit(features, task, targets.weights) if not task.all() else None
-            for task in tasks
-        ]
+        vectorizer, svm = (
+            stem_svm("english" if self.stems is True else self.stems) if self.stems else linear_svm()
+        )
+        features = vectorizer.fit_transform(texts)
+
+        def fitted(task: NDArray) -> LinearSVC:
+            sizes = np.bincount(task)
+            balance = self.class_weight is None and sizes.min() < RARE * sizes.max()
+            model = clone(svm).set_params(class_weight="balanced" if balance else None, random_state=0)
+            return model.fit(features, task, targets.weights)
+
+        tasks = targets.matrix.toarray().T.astype(int) if targets.multilabel else [targets.codes]
+        self._svms = [fitted(task) if np.ptp(task) else 2.0 * task[0] - 1 for task in tasks]
+        self.classes_, self.multilabel_, self._vectorizer = targets.classes, targets.multilabel, vectorizer
+        self.min_lead_ = None
+        record_fit(self, texts, targets)
         return self
 
     def class_sums(self, texts: Iterable[str]) -> NDArray[np.float64]:
         features = self._vectorizer.transform(list(texts))
-        always = np.ones(features.shape[0])  # for a label that every training text has
-        sums = np.column_stack([svm.decision_function(features) if svm else always for svm in self._svms])
+        sums = np.column_stack(
+            [  # a number stands for a label that every training text has, or none
+                np.full(features.shape[0], svm) if isinstance(svm, float) else svm.decision_function(features)
+                for svm in self._svms
+            ]
+        )
         return np.column_stack([-sums, sums]) if sums.shape[1] == 1 else sums
 
     def knows(self, texts: Iterable[str]) -> NDArray[np.bool_]:

@@ -11,7 +11,7 @@ from clausewise.data.tokens import TokenIds, tokenize
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options
 from clausewise.features.selection import class_counts, leanings, select
-from clausewise.features.stems import stem
+from clausewise.features.stems import WordForms
 from clausewise.features.terms import BEFORE, Terms, find_terms
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def read_terms(tokens: TokenIds, options: Options) -> Terms:
     """List the terms of training texts, except those with a stop word."""
-    terms = find_terms(tokens, options.pairs, options.contrast, options.stems)
+    terms = find_terms(tokens, options.pairs, options.contrast, options.stem if options.stems else None)
     return terms.keep(_not_stopped(terms.names, options)) if options.stop_words else terms
 
 
@@ -41,11 +41,11 @@ def fit_lexicon(
     if not len(kept):
         raise ValueError("The training texts hold no words to learn from.")
     if vectors is None or not options.expands:
-        names, X = terms.keep(kept)
-        return _lexicon(names, names, eye_array(len(kept), dtype=bool, format="csr"), options), X
+        names, X, stems = terms.keep(kept)
+        return _lexicon(names, names, eye_array(len(kept), dtype=bool, format="csr"), stems, options), X
     seen = np.flatnonzero(counts.sum(axis=0))
     chosen = [terms.names[column] for column in kept]
-    lexicon = _expanded(Terms(terms.names, present).keep(seen), codes, chosen, vectors, options)
+    lexicon = _expanded(terms._replace(present=present).keep(seen), codes, chosen, vectors, options)
     numbers = {term: row for row, term in enumerate(lexicon.terms)}
     known = [column for column, name in enumerate(terms.names) if name in numbers]
     return lexicon, terms.present[:, known] @ lexicon.switches[[numbers[terms.names[c]] for c in known]]
@@ -55,7 +55,7 @@ def _expanded(
     training: Terms, codes: NDArray, features: list[str], vectors: "KeyedVectors", options: Options
 ) -> Lexicon:
     """Link the terms to their neighbours. An open vocabulary then chooses its `features` afresh."""
-    terms, present = training
+    terms, present, stems = training
     counts, sizes = class_counts(present, codes), np.bincount(codes)
     graph = _Graph(vectors, options, terms, leanings(counts, sizes) if options.veto else None)
     if options.vocabulary == "open":
@@ -74,15 +74,21 @@ def _expanded(
     # Under a threshold only the features need be searched, whereas a word's k nearest may be any words.
     whole = options.vocabulary == "open" and options.similarity is None
     names, switches = graph.switches(sources, among=None if whole else ids[ids >= 0], wanted=features)
-    return _lexicon(sources, names, switches, options).keep(np.arange(len(features)))
+    if options.stems:
+        words = (term.removeprefix(BEFORE) for term in sources if " " not in term)
+        stems = stems | {word: options.stem(word) for word in words}
+    return _lexicon(sources, names, switches, stems, options).keep(np.arange(len(features)))
 
 
-def _lexicon(terms: list[str], features: list[str], switches: csr_array, options: Options) -> Lexicon:
-    return Lexicon(terms, features, switches, options.pairs, options.contrast, stems=options.stems)
+def _lexicon(
+    terms: list[str], features: list[str], switches: csr_array, stems: dict[str, str], options: Options
+) -> Lexicon:
+    forms = WordForms(stems) if stems else None
+    return Lexicon(terms, features, switches, options.pairs, options.contrast, stems=bool(stems), forms=forms)
 
 
 def _not_stopped(terms: list[str], options: Options) -> list[int]:
-    key = stem if options.stems else str
+    key = options.stem
     stopped = set(map(key, options.stop_words))
     words = (term.removeprefix(BEFORE).split(" ") for term in terms)
     return [row for row, parts in enumerate(words) if not stopped or stopped.isdisjoint(map(key, parts))]
@@ -98,7 +104,7 @@ class _Graph:
 
         self.vectors, self.options, self.search = vectors, options, Neighbours(vectors)
         words = [term.removeprefix(BEFORE) for term in terms if " " not in term]
-        self.forms = {stem(word): word for word in words} if options.stems else {}
+        self.forms = {options.stem(word): word for word in words} if options.stems else {}
         common = vectors.index_to_key[: options.common_words]
         self.common = [self.name(word) for word in common if tokenize(word) == [word]]
         ids = self.ids(terms)
@@ -114,7 +120,7 @@ class _Graph:
 
     def name(self, word: str) -> str:
         """Return the word that stands for this one: with stems, the first of its forms that was met."""
-        return self.forms.setdefault(stem(word), word) if self.options.stems else word
+        return self.forms.setdefault(self.options.stem(word), word) if self.options.stems else word
 
     def ids(self, terms: Sequence[str]) -> NDArray[np.int32]:
         """Return each term's row in the embedding, or -1."""

@@ -1,6 +1,6 @@
 """A fitted mapping from texts to Boolean features."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clausewise.data.tokens import TOKENISER, TokenIds
-from clausewise.features.stems import stem
+from clausewise.features.stems import WordForms, short_stem
 from clausewise.features.terms import BEFORE, before_marker, incidence, numbered, pair_keys, read
 
 
@@ -34,14 +34,20 @@ class Lexicon:
     contrast: str | None
     tokeniser: int = TOKENISER
     stems: bool = False  # whether a word in a term stands for all words with its stem
+    forms: WordForms | None = None  # the stems; a model of format 2 has none, and uses `short_stem`
+
+    @property
+    def _stem(self) -> Callable[[str], str]:
+        return self.forms.stem if self.forms else short_stem if self.stems else str
 
     @cached_property
     def _index(self) -> _Index:
         parts = [term.removeprefix(BEFORE).partition(" ") for term in self.terms]
         firsts, seconds = [part[0] for part in parts], [part[2] for part in parts]
         numbers: dict[str, int] = {}
+        stem = self._stem
         of_word = {
-            word: numbers.setdefault(stem(word) if self.stems else word, len(numbers) + 1)
+            word: numbers.setdefault(stem(word), len(numbers) + 1)
             for word in dict.fromkeys(firsts + seconds)
             if word
         } | {"": 0}
@@ -66,7 +72,7 @@ class Lexicon:
     def _term_rows(self, tokens: TokenIds) -> NDArray[np.int32]:
         """Return the rows in `terms` of each token's word and of the pair that it starts, or -1."""
         index = self._index
-        keys = map(stem, tokens.vocabulary) if self.stems else tokens.vocabulary
+        keys = map(self._stem, tokens.vocabulary)
         ids = np.array([index.numbers.get(key, 0) for key in keys], np.int32)[tokens.ids]
         slots = 2 * ids + before_marker(tokens, self.contrast)
         if not self.pairs:

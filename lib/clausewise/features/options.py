@@ -6,7 +6,7 @@ from typing import Any
 
 from clausewise._utils.checks import check_choice, check_number
 from clausewise.data.tokens import tokenize
-from clausewise.features.stems import stem
+from clausewise.features.stems import LANGUAGES, stem
 
 MAX_FEATURES = 1_000_000
 MAX_NEIGHBOURS = 1000
@@ -30,7 +30,7 @@ class Options:
     max_features: int = 5000
     selection: str = "frequency"
     pairs: bool = False
-    stems: bool = False
+    stems: bool | str = False  # once checked, False or a language
     stop_words: frozenset[str] = frozenset()
     contrast: str | None = None
 
@@ -38,6 +38,10 @@ class Options:
     def expands(self) -> bool:
         """Whether words get neighbours, given vectors."""
         return self.similarity is not None or self.neighbours > 0
+
+    def stem(self, word: str) -> str:
+        """Return the key under which the forms of a word count as one: without stems, the word itself."""
+        return stem(word, str(self.stems)) if self.stems else word
 
 
 def checked_options(parameters: Mapping[str, Any]) -> Options:
@@ -52,12 +56,17 @@ def checked_options(parameters: Mapping[str, Any]) -> Options:
     check_number("common_words", given["common_words"], 0, whole=True)
     check_number("max_features", given["max_features"], 1, MAX_FEATURES, whole=True)
     check_choice("selection", given["selection"], "frequency", "chi2")
-    for flag in ("veto", "pairs", "stems"):
+    for flag in ("veto", "pairs"):
         check_choice(flag, given[flag], True, False)
         given[flag] = bool(given[flag])
+    if not isinstance(given["stems"], str):
+        check_choice("stems, unless a language,", given["stems"], True, False)
+        given["stems"] = "english" if given["stems"] else False
+    elif given["stems"] not in LANGUAGES:
+        raise ValueError(f"stems has no language {given['stems']!r}. Choose from: {', '.join(LANGUAGES)}.")
     if given["contrast"] is not None:
         given["contrast"] = _word("contrast", given["contrast"])
-    key = stem if given["stems"] else str
+    key = Options(stems=given["stems"]).stem
     spared = {key(word) for word in [*_SPARED, given["contrast"]] if word}
     given["stop_words"] = frozenset(w for w in _stop_words(given["stop_words"]) if key(w) not in spared)
     given["blocked"] = frozenset(map(_blocked, _listed("blocked", given["blocked"])))

@@ -1,17 +1,72 @@
-"""A light stemmer: a few English endings are removed, and the rest is cut short, which suits any language.
+"""Word forms: which words count as one feature.
 
-Saved models depend on every detail. Any change to the stems needs a new model format.
+A Snowball stemmer decides during `fit`. The model keeps its decisions and never asks it again, so a later
+version of the library cannot change a stored model's answers.
 """
 
-LENGTH = 6
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import Stemmer
+
+LANGUAGES = tuple(Stemmer.algorithms())
+_SHORTEST_GUESS = 4  # letters of a stem; with fewer, a new "note" would be read as "not"
 _VOWELS = frozenset("aeiouy")
 
 
-def stem(word: str) -> str:
-    """Return the key under which the forms of a word count as one.
+def stem(word: str, language: str = "english") -> str:
+    """Return a word's Snowball stem.
 
-    >>> [stem(word) for word in ["arrived", "arrives", "hate", "hated", "hats", "stopping", "kartami"]]
-    ['arriv', 'arriv', 'hate', 'hate', 'hat', 'stop', 'kartam']
+    >>> [stem(word) for word in ["arrived", "arrival", "thoughtful", "thoughtless", "though"]]
+    ['arriv', 'arriv', 'thought', 'thoughtless', 'though']
+    """
+    return _stemmer(language).stemWord(word) or word
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer:
+    return Stemmer.Stemmer(language, 0)  # its own cache costs more than it saves
+
+
+@dataclass(frozen=True, eq=False)
+class WordForms:
+    """The stems of the words that a model has met. Any change to `stem` needs a new model format.
+
+    >>> forms = WordForms({"cards": "card", "arrived": "arriv"})
+    >>> [forms.stem(word) for word in ["cards", "carded", "arrivs", "cardigan"]]
+    ['card', 'card', 'arriv', 'cardigan']
+    """
+
+    stems: dict[str, str]
+
+    @cached_property
+    def _roots(self) -> set[str]:
+        return set(self.stems.values())
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        return {"", *(word[len(root) :] for word, root in self.stems.items() if word.startswith(root))}
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self._endings))
+
+    def stem(self, word: str) -> str:
+        """Look a word up. A new word gets the longest known stem that it adds a known ending to."""
+        if (known := self.stems.get(word)) is not None:
+            return known
+        endings, roots = self._endings, self._roots
+        for cut in range(len(word), max(len(word) - self._longest, _SHORTEST_GUESS) - 1, -1):
+            if word[cut:] in endings and word[:cut] in roots:
+                return word[:cut]
+        return word
+
+
+def short_stem(word: str) -> str:
+    """Return the stem of model format 2, whose files depend on every detail. It merges unrelated words.
+
+    >>> [short_stem(word) for word in ["arrived", "hate", "hated", "hats", "stopping", "thoughtless"]]
+    ['arriv', 'hate', 'hate', 'hat', 'stop', 'though']
     """
     if len(word) < 4 or not word.isalpha():
         return word
@@ -23,7 +78,7 @@ def stem(word: str) -> str:
         word = word[:-1]
     if len(word) > 3 and word[-1] == "y":
         word = word[:-1] + "i"
-    return word[:LENGTH]
+    return word[:6]
 
 
 def _without_verb_ending(word: str) -> str:

@@ -1,6 +1,6 @@
 """The terms of texts, as numbers: words, pairs of adjacent words, and both again before a contrast marker."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clausewise.data.tokens import TOKENISER, TokenIds, token_ids, tokenize_all
-from clausewise.features.stems import stem
 
 BEFORE = "<"  # starts a term that stands before the contrast marker
 _FEW_TEXTS = 200  # fewer are not worth the import of pyarrow
@@ -19,10 +18,11 @@ class Terms(NamedTuple):
 
     names: list[str]
     present: csr_array  # (text, term)
+    stems: dict[str, str]  # of all the texts' words; empty if forms are not merged
 
     def keep(self, columns: Sequence[int] | NDArray[np.intp]) -> "Terms":
         """Return these terms alone."""
-        return Terms([self.names[column] for column in columns], self.present[:, columns])
+        return Terms([self.names[column] for column in columns], self.present[:, columns], self.stems)
 
 
 def read(texts: Iterable[str], tokeniser: int = TOKENISER) -> TokenIds:
@@ -70,12 +70,15 @@ def incidence(columns: NDArray, offsets: NDArray[np.int64], width: int) -> csr_a
     )
 
 
-def find_terms(tokens: TokenIds, pairs: bool, contrast: str | None, stems: bool) -> Terms:
+def find_terms(
+    tokens: TokenIds, pairs: bool, contrast: str | None, stem: Callable[[str], str] | None
+) -> Terms:
     """List the words in order of first use, and then the pairs that occur twice or more.
 
-    With `stems`, the forms of a word are one term, named by the commonest of them.
+    With `stem`, the forms of a word are one term, named by the commonest of them.
     """
-    words, ids = _merge_forms(tokens) if stems else (tokens.vocabulary, tokens.ids)
+    stems = {word: stem(word) for word in tokens.vocabulary} if stem else {}
+    words, ids = _merge_forms(tokens, stems) if stems else (tokens.vocabulary, tokens.ids)
     terms, firsts = words, ids
     if (before := before_marker(tokens, contrast)).any():
         used, firsts = _by_first_use(2 * ids + before, 2 * len(words))
@@ -92,12 +95,12 @@ def find_terms(tokens: TokenIds, pairs: bool, contrast: str | None, stems: bool)
         terms = terms + [f"{terms[first]} {words[second]}" for first, second in parts]
     present = incidence(columns, tokens.offsets, len(terms))
     present.sum_duplicates()
-    return Terms(terms, present)
+    return Terms(terms, present, stems)
 
 
-def _merge_forms(tokens: TokenIds) -> tuple[list[str], NDArray[np.int32]]:
+def _merge_forms(tokens: TokenIds, stems: dict[str, str]) -> tuple[list[str], NDArray[np.int32]]:
     numbers: dict[str, int] = {}
-    groups = np.array([numbers.setdefault(stem(word), len(numbers)) for word in tokens.vocabulary], np.int32)
+    groups = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems.values()], np.int32)
     order = np.lexsort((-np.bincount(tokens.ids, minlength=len(groups)), groups))
     commonest = order[np.searchsorted(groups[order], np.arange(len(numbers)))]
     return [tokens.vocabulary[i] for i in commonest.tolist()], groups[tokens.ids]

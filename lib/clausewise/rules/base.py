@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
+from sklearn.utils.metadata_routing import UNUSED
 
-from clausewise._utils.checks import as_label_sets, as_labels, check_number, has_label_sets
+from clausewise._utils.checks import as_labels, check_number
 from clausewise.data.tokens import as_texts
 from clausewise.rules.abstention import OutOfReach, leads, n_answers_needed, smallest_lead
+from clausewise.rules.targets import Targets, read_labels
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +35,14 @@ def sklearn_names(method: Method) -> Method:
     return cast(Method, renamed)
 
 
+def record_fit(model: "TextClassifier", texts: list[str], targets: Targets) -> None:
+    """Note what a model has just been fitted on, and drop what `teach` measured of an earlier fit."""
+    from clausewise.data.splits import text_digests  # it imports pandas
+
+    model.fitted_on_, model.indicator_ = np.unique(text_digests(texts)), targets.indicator
+    vars(model).pop("agreement_", None)
+
+
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """A classifier of texts that gives each class a sum of votes.
 
@@ -43,9 +53,18 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     classes_: NDArray
     temperature_: float
     multilabel_: bool = False
+    indicator_: bool = False  # whether the labels came as a matrix of 0 and 1, which `predict` then gives too
+    fitted_on_: NDArray[np.uint64] | None = None  # the sorted digests of the training texts
     min_lead_: dict[Any, float] | None = None
     # With several labels, the sum at which a label is as likely to apply as not.
     even_sum: float = 0.0
+
+    # scikit-learn takes any argument but X and y for metadata.
+    __metadata_request__fit: ClassVar = {"texts": UNUSED, "labels": UNUSED}
+    __metadata_request__score: ClassVar = {"texts": UNUSED, "labels": UNUSED}
+    __metadata_request__predict: ClassVar = {"texts": UNUSED}
+    __metadata_request__predict_proba: ClassVar = {"texts": UNUSED}
+    __metadata_request__decision_function: ClassVar = {"texts": UNUSED}
 
     def class_sums(self, texts: Iterable[str]) -> NDArray[np.float64]:
         """Return each class's votes, (n_texts, n_classes)."""
@@ -62,12 +81,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.classifier_tags.multi_label = True
         return tags
 
     @sklearn_names
     def predict(self, texts: Iterable[str]) -> Any:
-        """Return each text's label; a tie goes to the first class. With several labels, a list each."""
-        return self._labels(self.class_sums(texts))
+        """Return each text's label; a tie goes to the first class.
+
+        With several labels, each text gets a list or, if `fit` was given a matrix of 0 and 1, a row of one.
+        """
+        sums = self.class_sums(texts)
+        return (sums > 0).astype(int) if self.indicator_ else self._labels(sums)
 
     @sklearn_names
     def predict_proba(self, texts: Iterable[str]) -> NDArray[np.float64]:
@@ -139,11 +163,11 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         DataFrame
             `label` is what `predict` gives, and `probability` is that of the label, or of the whole list of
             labels. `unsure` marks a text that the model knows nothing about, or whose lead is below the one
-            that `set_precision` chose. `reason` says what spoke for the label.
+            that `set_precision` chose. `reason` says what spoke for the label. A Series keeps its index.
         """
         import pandas as pd
 
-        texts = as_texts(texts)
+        texts, index = as_texts(texts), texts.index if isinstance(texts, pd.Series) else None
         sums = self.class_sums(texts)
         chances = self._probabilities(sums)
         if self.multilabel_:
@@ -157,7 +181,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
                 "probability": probability,
                 "unsure": self._too_close(sums) | ~self.knows(texts),
                 "reason": reasons,
-            }
+            },
+            index,
         )
 
     def is_unsure(self, texts: Iterable[str]) -> NDArray[np.bool_]:
@@ -173,30 +198,33 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def label_matrix(self, labels: Any, n_texts: int) -> NDArray[np.bool_]:
         """Tell which of the model's classes each text has, (n_texts, n_classes)."""
-        return self._encode(labels, n_texts)[:, :-1]
+        return self._encode(labels if self.multilabel_ else as_labels(labels), n_texts)[:, :-1]
 
     def _encode(self, labels: Any, n_texts: int) -> NDArray[np.bool_]:
         """Return the label matrix, with a last column for labels that are no class of the model."""
-        if self.multilabel_ and has_label_sets(labels):
-            flat, sizes = as_label_sets(labels, n_texts)
-        else:
-            flat, sizes = as_labels(labels, n_texts), np.ones(n_texts, np.intp)
-        numbers = {label: code for code, label in enumerate(self.classes_.tolist())}
-        codes = np.array([numbers.get(label, -1) for label in flat.tolist()], np.intp)
-        if len(flat) and isinstance(flat[0], str) != isinstance(self.classes_[0], str):
-            ours, theirs = next(iter(numbers)), flat.tolist()[0]
+        given, ours = read_labels(labels, n_texts), self.classes_.tolist()
+        theirs = given.classes.tolist()
+        if given.indicator and not hasattr(labels, "columns"):
+            if len(theirs) != len(ours):
+                raise ValueError(
+                    f"The labels have {len(theirs):,} columns, and the model {len(ours):,} classes."
+                )
+            theirs = ours
+        if theirs and isinstance(theirs[0], str) != isinstance(ours[0], str):
             raise ValueError(
-                f"None of these labels, such as {theirs!r}, is a class of the model, such as {ours!r}."
+                f"None of these labels, such as {theirs[0]!r}, is a class of the model, such as {ours[0]!r}."
             )
-        matrix = np.zeros((n_texts, len(numbers) + 1), bool)
-        matrix[np.repeat(np.arange(n_texts), sizes), codes] = True
+        numbers = {label: code for code, label in enumerate(ours)}
+        codes = np.array([numbers.get(label, -1) for label in theirs], np.intp)
+        matrix, (rows, columns) = np.zeros((n_texts, len(ours) + 1), bool), given.matrix.nonzero()
+        matrix[rows, codes[columns]] = True
         return matrix
 
     def _right(self, sums: NDArray[np.float64], labels: Any) -> NDArray[np.bool_]:
+        """Tell which texts get exactly their labels."""
         truth = self._encode(labels, len(sums))
-        if not self.multilabel_:
-            return truth[np.arange(len(sums)), sums.argmax(axis=1)]
-        return (truth[:, :-1] == (sums > 0)).all(axis=1) & ~truth[:, -1]
+        answers = sums > 0 if self.multilabel_ else sums.argmax(axis=1)[:, None] == np.arange(sums.shape[1])
+        return (truth[:, :-1] == answers).all(axis=1) & ~truth[:, -1]
 
     def _labels(self, sums: NDArray[np.float64]) -> Any:
         if self.multilabel_:

@@ -1,36 +1,53 @@
 """From votes to probabilities, by one temperature, which never changes a label."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp
-
-from clausewise.rules.targets import Targets
+from scipy.sparse import csr_array
 
 
-def fit_temperature(sums: NDArray[np.float64], targets: Targets) -> float:
-    """Return the divisor of the votes that minimises the log loss on held-out texts.
+class Calibration(NamedTuple):
+    """The best divisor of the votes, and the summed log loss that it gives, prior included."""
 
-    Label smoothing of 1 / (n + 1) keeps a few texts that are all right from giving certainty.
+    temperature: float
+    loss: float
+
+
+def fit_temperature(
+    sums: NDArray[np.floating],
+    truth: NDArray | csr_array,
+    weights: NDArray[np.floating] | None = None,
+    *,
+    multilabel: bool = False,
+    prior: float = 0.0,
+) -> Calibration:
+    """Minimise the log loss of held-out texts. `sums` and `truth`, from 0 to 1, are (text, class).
+
+    A few texts that are all right must not give certainty. For sums that are log-odds already, `prior` times
+    the squared logarithm of the temperature is added to the loss. Without a prior the sums may have any
+    scale, and the labels are smoothed by 1 / (n + 1).
     """
-    n_rows, n_classes = sums.shape
-    smoothing = 1 / ((sums.size if targets.multilabel else n_rows) + 1)
-    uniform = sums.sum(axis=1) / (2 if targets.multilabel else n_classes)
-    expected = (1 - smoothing) * targets.matrix.multiply(sums).sum(axis=1) + smoothing * uniform
-    scale = rough_temperature(sums)
+    smoothing = 0.0 if prior else 1 / ((sums.size if multilabel else len(sums)) + 1)
+    scale = 1.0 if prior else rough_temperature(sums)
+    sums = sums if multilabel else sums - sums.max(axis=1, keepdims=True)
+    uniform = sums.sum(axis=1) / (2 if multilabel else sums.shape[1])
+    expected = (1 - smoothing) * (truth * sums).sum(axis=1) + smoothing * uniform
+    counted = np.ones(len(sums)) if weights is None else weights
 
     def loss(exponent: float) -> float:
-        temperature = scale * np.exp(exponent)
-        if targets.multilabel:
-            normalisers = np.logaddexp(0, sums / temperature).sum(axis=1)
+        factor = float(np.exp(-exponent) / scale)
+        if multilabel:
+            normalisers = np.logaddexp(0, sums * factor).sum(axis=1)
         else:
-            normalisers = logsumexp(sums / temperature, axis=1)
-        return targets.weights @ (normalisers - expected / temperature)
+            normalisers = np.log(np.exp(sums * factor).sum(axis=1))
+        return counted @ (normalisers - expected * factor) + prior * exponent**2
 
-    best = minimize_scalar(loss, bounds=(-5, 5), method="bounded", options={"xatol": 1e-3})
-    return float(scale * np.exp(best.x))
+    best = minimize_scalar(loss, bounds=(-5, 5), method="bounded", options={"xatol": 0.005})
+    return Calibration(float(scale * np.exp(best.x)), float(best.fun))
 
 
-def rough_temperature(sums: NDArray[np.float64]) -> float:
+def rough_temperature(sums: NDArray[np.floating]) -> float:
     """Return a temperature that merely keeps the probabilities from rounding to 0 and 1."""
     return float(np.ptp(sums, axis=1).mean() / 2) or 1.0

@@ -15,7 +15,7 @@ from clausewise.features.expansion import fit_lexicon, read_terms
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import checked_options, unused_options
 from clausewise.features.terms import read
-from clausewise.rules.base import sklearn_names
+from clausewise.rules.base import record_fit, sklearn_names
 from clausewise.rules.calibration import fit_temperature, rough_temperature
 from clausewise.rules.model import RuleModel
 from clausewise.rules.targets import Targets, as_targets
@@ -55,8 +55,9 @@ class RuleClassifier(RuleModel):
         Keep the features with the highest chi-squared statistic, or the commonest.
     pairs : bool, default=True
         Let two adjacent words (a bigram) be a feature.
-    stems : bool or None, default=None
-        Treat the forms of a word as one feature, named by the commonest. None does so with fuzzy clauses.
+    stems : bool, language or None, default=None
+        Treat the forms of a word as one feature, named by the commonest. True is Snowball's English stemmer,
+        and a name such as "russian" is another of its stemmers. None is True with fuzzy clauses.
     stop_words : "english", list of words or None, default=None
         Words to ignore. Negations, "but" and "yet" always stay.
     contrast : str or None, default=None
@@ -145,7 +146,7 @@ class RuleClassifier(RuleModel):
         max_features: int | None = None,
         selection: str = "chi2",
         pairs: bool = True,
-        stems: bool | None = None,
+        stems: bool | str | None = None,
         stop_words: str | Collection[str] | None = None,
         contrast: str | None = None,
         fuzzy: bool | int | None = None,
@@ -210,7 +211,8 @@ class RuleClassifier(RuleModel):
         ----------
         texts : list of str
         labels : list
-            One label for each text, or a list of labels for each.
+            One label for each text, a list of labels for each, or a matrix of 0 and 1 with a column for
+            each label. A DataFrame's columns name the labels; any other matrix's are numbered from 0.
         sample_weight : list of float, optional
             As in scikit-learn. Only the ratios matter.
         on_epoch : callable, optional
@@ -243,13 +245,16 @@ class RuleClassifier(RuleModel):
             twin, ratio = machine.twin()
             _, X = fit_lexicon(terms, codes, vectors, options, kept)
             sums = twin.learn(X[kept], targets.take(kept)).class_sums(X[held])
-            temperature = ratio * fit_temperature(sums, targets.take(held))
+            truth = targets.take(held)
+            best = fit_temperature(sums, truth.matrix, truth.weights, multilabel=truth.multilabel)
+            temperature = ratio * best.temperature
         else:
             temperature = rough_temperature(clauses.class_sums(X[:1000]))
 
         self.classes_, self.multilabel_, self.min_lead_ = targets.classes, targets.multilabel, None
         self.lexicon_, self.clauses_, self.temperature_ = lexicon, clauses, temperature
         self.machine_ = machine.describe()
+        record_fit(self, texts, targets)
         return self
 
 

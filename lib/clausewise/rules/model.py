@@ -18,7 +18,6 @@ from clausewise.rules.base import TextClassifier
 from clausewise.rules.calibration import fit_temperature
 from clausewise.rules.compaction import draw_rules
 from clausewise.rules.explanation import Explanation
-from clausewise.rules.targets import Targets
 from clausewise.rules.wording import Wording
 from clausewise.tsetlin.clauses import Clauses, pack, unpack
 from clausewise.tsetlin.fuzzy_clauses import FuzzyClauses
@@ -111,30 +110,32 @@ class RuleModel(TextClassifier):
     def compact(self, texts: Iterable[str], labels: Iterable[Any], max_rules: int = 200) -> "CompactRules":
         """Draw a short model from this one's clauses, fitted to labelled training texts.
 
+        Superseded by `RuleBook`, whose rules can be edited and exported. This method stays as it is.
+
         It has at most `max_rules` rules, each with at most three conditions of one clause. A pair of adjacent
         words counts as two conditions. A trial run on four fifths of the texts calibrates the probabilities.
         """
-        from clausewise.data.splits import hold_out
+        from clausewise.data.splits import hold_out, text_digests
 
         check_number("max_rules", max_rules, 1, MAX_RULES, whole=True)
-        X = self._matrix(texts)
+        X = self._matrix(texts := as_texts(texts))
         if self.multilabel_:
             raise ValueError("compact needs one label for each text. For several labels, fit a RuleBook.")
         is_class = self._known_labels(labels, X.shape[0])
         if not len(is_class) or not is_class.any(axis=1).all():
             raise ValueError(f"compact needs training texts, with labels among {self.classes_.tolist()}.")
-        targets, full = (
-            Targets(self.classes_, csr_array(is_class, dtype=float), np.ones(len(is_class))),
-            self.clauses_,
-        )
+        full = self.clauses_
         source = Clauses(full.include, full.owners, full.weights, full.intercept, full.n_features)
-        codes, costs = targets.codes, np.array([1 + name.count(" ") for name in self.lexicon_.features])
+        codes = is_class.argmax(axis=1)
+        costs = np.array([1 + name.count(" ") for name in self.lexicon_.features])
         kept, held = hold_out(codes, 0.2)
         small = CompactRules()
         small.classes_, small.temperature_ = self.classes_, 1.0
+        if self.fitted_on_ is not None:
+            small.fitted_on_ = np.union1d(self.fitted_on_, text_digests(texts))
         if len(held):
             trial = draw_rules(source, X[kept], codes[kept], costs, max_rules)
-            small.temperature_ = fit_temperature(trial.class_sums(X[held]), targets.take(held))
+            small.temperature_ = fit_temperature(trial.class_sums(X[held]), is_class[held]).temperature
         rules = draw_rules(source, X, codes, costs, max_rules)
         flags = unpack(rules.include, rules.n_features)
         used = np.flatnonzero(flags.any(axis=(0, 1)))

@@ -16,13 +16,17 @@ from scipy.sparse import csr_array
 from clausewise._utils.files import replacing
 from clausewise.data.tokens import TOKENISER
 from clausewise.features.lexicon import Lexicon
+from clausewise.features.stems import WordForms
 from clausewise.tsetlin.clauses import Clauses
 from clausewise.tsetlin.fuzzy_clauses import MAX_FUZZINESS, MAX_WEIGHT, TEAM, FuzzyClauses
 
-FORMAT = 2
+FORMAT = 3
 MAX_UNPACKED = 4 * 10**9
 MAX_HEADER = 200 * 10**6
-FITTED = ("classes_", "multilabel_", "lexicon_", "clauses_", "machine_", "temperature_", "min_lead_")
+FITTED = (
+    *("classes_", "multilabel_", "indicator_", "lexicon_", "clauses_", "machine_"),
+    *("temperature_", "min_lead_", "fitted_on_"),
+)
 
 _HEADER = "model.json"
 _TYPES = {
@@ -34,6 +38,7 @@ _TYPES = {
     "intercept": "<f8",
     "indptr": "<i4",
     "indices": "<i4",
+    "fitted_on": "<u8",
 }
 _DAMAGE = (
     BadZipFile,
@@ -61,7 +66,7 @@ class _Refused(Exception):
 
 def write(record: Record, path: str | os.PathLike[str] | IO[bytes]) -> None:
     """Write a fitted model. If that fails, an earlier file at `path` is left as it was."""
-    classes, multilabel, lexicon, clauses, machine, temperature, leads = (
+    classes, multilabel, indicator, lexicon, clauses, machine, temperature, leads, digests = (
         record.fitted[name] for name in FITTED
     )
     fuzzy = isinstance(clauses, FuzzyClauses)
@@ -72,9 +77,11 @@ def write(record: Record, path: str | os.PathLike[str] | IO[bytes]) -> None:
         "machine": machine and _storable(machine),
         "classes": classes.tolist(),
         "multilabel": multilabel,
+        "indicator": indicator,
         "temperature": temperature,
         "min_lead": leads and [leads.get(label) for label in classes.tolist()],
         "fuzzy": fuzzy,
+        "forms": lexicon.forms and lexicon.forms.stems,
         **{
             name: getattr(lexicon, name)
             for name in ("tokeniser", "stems", "pairs", "contrast", "terms", "features")
@@ -83,6 +90,7 @@ def write(record: Record, path: str | os.PathLike[str] | IO[bytes]) -> None:
     names = [*(["forbidden", "fuzziness"] if fuzzy else ["include"]), "owners", "weights", "intercept"]
     arrays = {name: getattr(clauses, name) for name in names}
     arrays |= {"indptr": lexicon.switches.indptr, "indices": lexicon.switches.indices}
+    arrays |= {} if digests is None else {"fitted_on": digests}
     members = {_HEADER: json.dumps(header, default=_plain).encode()}
     members |= {name: array.astype(_TYPES[name], copy=False).tobytes() for name, array in arrays.items()}
     if problem := _too_large(len(members[_HEADER]), sum(map(len, members.values()))):
@@ -168,6 +176,8 @@ def _read(archive: ZipFile, known_parameters: Collection[str]) -> Record:
     if header["format"] == 1:
         header = {"tokeniser": 1, "stems": False, "fuzzy": False, "multilabel": False} | header
         parameters |= {"fuzzy": False, "stems": False}
+    if header["format"] < 3:
+        header |= {"forms": None, "indicator": False}
     if isinstance(parameters.get("class_weight"), list):
         parameters["class_weight"] = dict(parameters["class_weight"])
     _expect(
@@ -177,13 +187,15 @@ def _read(archive: ZipFile, known_parameters: Collection[str]) -> Record:
     labels, temperature, leads = header["classes"], float(header["temperature"]), header.get("min_lead")
     _expect(isinstance(labels, list) and len(set(labels)) == len(labels) > 1, "classes")
     _expect({type(label) for label in labels} in [{str}, {int}, {float}, {bool}], "classes")
-    _expect(1e-100 < temperature < np.inf and isinstance(header["multilabel"], bool), "temperature")
+    _expect(1e-100 < temperature < np.inf, "temperature")
+    _expect(isinstance(header["multilabel"], bool) and isinstance(header["indicator"], bool), "options")
     if leads is not None:
         leads = {label: float(lead) for label, lead in zip(labels, leads, strict=True) if lead is not None}
     lexicon = _lexicon(archive, header)
     fitted = {
         "classes_": np.array(labels, object if isinstance(labels[0], str) else None),
         "multilabel_": header["multilabel"],
+        "indicator_": header["indicator"],
         "lexicon_": lexicon,
         "clauses_": _clauses(archive, header["fuzzy"], len(labels), len(lexicon.features)),
         "temperature_": temperature,
@@ -191,6 +203,8 @@ def _read(archive: ZipFile, known_parameters: Collection[str]) -> Record:
     }
     if header.get("machine"):
         fitted["machine_"] = dict(header["machine"])
+    if "fitted_on" in archive.namelist():
+        fitted["fitted_on_"] = _array(archive, "fitted_on", _length(archive, "fitted_on"))
     return Record(header["kind"], parameters, fitted)
 
 
@@ -201,6 +215,8 @@ def _lexicon(archive: ZipFile, header: dict[str, Any]) -> Lexicon:
         _expect(len(set(words)) == len(words), "words")
     _expect(isinstance(header["contrast"], str | None), "options")
     _expect(isinstance(header["pairs"], bool) and isinstance(header["stems"], bool), "options")
+    stems = header["forms"]
+    _expect(stems is None or (isinstance(stems, dict) and set(map(type, stems.values())) == {str}), "forms")
     _expect(type(tokeniser) is int and tokeniser > 0, "tokeniser")
     if tokeniser > TOKENISER:
         raise _Refused(
@@ -212,7 +228,8 @@ def _lexicon(archive: ZipFile, header: dict[str, Any]) -> Lexicon:
     indices = _array(archive, "indices", int(indptr[-1]))
     switches = csr_array((np.ones(len(indices), bool), indices, indptr), (len(terms), len(features)))
     switches.check_format()
-    return Lexicon(terms, features, switches, header["pairs"], header["contrast"], tokeniser, header["stems"])
+    options = header["pairs"], header["contrast"], tokeniser, header["stems"], stems and WordForms(stems)
+    return Lexicon(terms, features, switches, *options)
 
 
 def _clauses(archive: ZipFile, fuzzy: bool, n_classes: int, n_features: int) -> Clauses | FuzzyClauses:
