@@ -213,7 +213,7 @@ def _json(source: Source) -> Rows:
         yield number, list(map(record.get, keys))
 
 
-def _workbook(path: Path) -> Any:
+def open_workbook(file: Path | IO[bytes], data_only: bool = True, max_bytes: int = MAX_WORKBOOK_BYTES) -> Any:
     """Open a workbook with its texts as stored. openpyxl would strip the escape from a literal _x000D_."""
     from openpyxl.cell.text import Text
     from openpyxl.reader.excel import ExcelReader
@@ -223,17 +223,17 @@ def _workbook(path: Path) -> Any:
     class Reader(ExcelReader):
         def read_strings(self) -> None:
             if part := self.package.find(SHARED_STRINGS):
-                with self.archive.open(part.PartName[1:]) as file:
-                    for _, node in iterparse(file):
+                with self.archive.open(part.PartName[1:]) as strings:
+                    for _, node in iterparse(strings):
                         if node.tag.endswith("}si"):
                             self.shared_strings.append(Text.from_tree(node).content)
                             node.clear()
 
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise ValueError(f"it unpacks to over {MAX_WORKBOOK_BYTES:,} bytes")
+    with zipfile.ZipFile(file) as archive:
+        if sum(member.file_size for member in archive.infolist()) > max_bytes:
+            raise ValueError(f"it unpacks to over {max_bytes:,} bytes")
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-        reader = Reader(path, read_only=True, data_only=True)
+        reader = Reader(file, read_only=True, data_only=data_only)
         reader.read()
     return reader.wb
 
@@ -255,7 +255,7 @@ def _excel(source: Source) -> Rows:
             yield number, [whole_characters(unescape(c)) if isinstance(c, str) else c for c in cells]
 
     try:
-        with closing(_workbook(source.path)) as book:
+        with closing(open_workbook(source.path, max_bytes=MAX_WORKBOOK_BYTES)) as book:
             ratings = {sheet.title: source.rate(_first(rows(sheet))) for sheet in book.worksheets}
             scores = {title: score for title, (score, n_columns) in ratings.items() if n_columns}
             best = [title for title in scores if scores[title] == max(scores.values())] or list(ratings)
