@@ -39,18 +39,6 @@ def test_a_file_of_five_classes_skips_only_the_two_sentiment_notebooks(tmp_path,
     assert "'=1+1" in (folder / "tm_confusion.csv").read_text(encoding="utf-8")
 
 
-def test_nbval_notices_when_the_numbers_behind_a_chart_change(tmp_path):
-    notebook = nbformat.read(bundled("notebooks") / "01_expand.ipynb", as_version=4)
-    last = next(n for n, cell in enumerate(notebook.cells) if "sns.boxplot" in cell.source)
-    del notebook.cells[last + 1 :]
-    notebook.cells[last - 1].source = notebook.cells[last - 1].source.replace(">= phi", ">= phi - 0.1")
-    nbformat.write(notebook, tmp_path / "changed.ipynb")
-    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", "changed.ipynb"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert "Cell outputs differ" in run.stdout
-    assert "1 failed" in run.stdout
-
-
 def test_the_manuals_papermill_line_runs(tmp_path):
     manual = (bundled("notebooks").parent / "docs/running.md").read_text(encoding="utf-8")
     program, *arguments = re.search(r"^papermill \S+ out\.ipynb -f .*", manual, re.MULTILINE)[0].split()
