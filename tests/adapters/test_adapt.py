@@ -102,6 +102,7 @@ def test_without_labels_the_classes_come_from_the_answers():
         (lambda p: np.c_[p, p], "not clearly probabilities or logits"),
         (lambda p: p * 1.5 - 0.35, "may come from a regression"),
         (lambda p: np.c_[p, p, p], "Set classes"),
+        (np.log, "log-probabilities or logits"),
         (lambda p: p[:1], "shape"),
         (lambda p: None, "shape"),
         (lambda p: ["maybe"] * len(p), "returned maybe"),
@@ -111,6 +112,13 @@ def test_without_labels_the_classes_come_from_the_answers():
 def test_what_cannot_be_read_for_sure_is_refused(convert, message):
     with pytest.raises(ValueError, match=message):
         adapted(convert)
+
+
+def test_log_probabilities_are_refused_as_soon_as_they_would_give_a_wrong_label():
+    model = adapt(lambda texts: np.log([float(text) for text in texts]), ["0.1", "0.3"], labels=PAIR)
+    assert model.codes(["0.1", "0.4"]).tolist() == [0, 0]
+    with pytest.raises(ValueError, match="log-probabilities"):
+        model.codes(["0.9"])
 
 
 def test_small_logits_stay_logits():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from clausewise import audit
 from clausewise.auditing.negation import verb_end
-from clausewise.auditing.statements import short_statements
+from clausewise.auditing.sentences import short_statements
 
 THINGS = ["cast", "plot", "music", "ending", "script", "camera", "pace", "story", "hero", "title"]
 WORDS = dict.fromkeys(["warm", "funny", "good", "great"], 1) | dict.fromkeys(
@@ -42,7 +42,7 @@ def test_built_sentences_tell_the_marker_from_the_position(scoring, rates, verdi
     # Built sentences stay out of the figures for natural ones.
     assert report.sentences.empty
     assert report.verdict.startswith("There are too few sentences to tell")
-    assert "Built sentences. The model" in report.to_html()
+    assert "<b>Built sentences.</b> The model" in report.to_html()
 
 
 def test_a_concessive_is_built_in_both_places():

@@ -5,11 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 
-from clausewise.auditing.summary import compare, student_test
-from clausewise.auditing.verdict import judge
+from clausewise.auditing.summary import judge, percy_columns, student_test
 
 A, B = slice(0, 5), slice(5, None)
 SAMPLE = st.lists(st.integers(0, 50), min_size=2, max_size=8, unique=True).map(np.array)
+
+
+def compare(*arguments):
+    return pd.Series(percy_columns(*arguments))
 
 
 @given(SAMPLE, SAMPLE)
@@ -22,25 +25,26 @@ def test_the_test_is_scipys(a, b):
 def test_spread_decides_not_size(n_words, p_value, size):
     found = compare(np.array([0] * (10 - n_words) + [size] * n_words), 0.8, A, B)
     assert found.p_value == pytest.approx(p_value, abs=0.005)
-    assert found.b_wins == (n_words == 3)
+    assert found.passes == (n_words == 3)
 
 
 def test_contributions_and_the_top_five():
     found = compare(np.array([-0.5] * 5 + [0.5] * 5 + [0.0] * 20), 0.8, A, B)
     assert (found.weight_a, found.weight_b) == pytest.approx((0.1, 0.4))
-    assert found.b_wins
-    assert not found.b_wins_by_sum  # over all tokens, B's zeros hide the difference
+    assert found.passes
+    assert not found.passes_by_sum  # over all tokens, B's zeros hide the difference
 
 
 @given(st.lists(st.integers(-9, 9), min_size=8, max_size=14), st.sampled_from([0.125, 0.5, 0.75]))
 def test_it_does_not_matter_which_class_is_positive(weights, probability):
     weights = np.array(weights) / 8
-    assert repr(compare(weights, probability, A, B)) == repr(compare(-weights, 1 - probability, A, B))
+    one, other = compare(weights, probability, A, B), compare(-weights, 1 - probability, A, B)
+    assert one[:"passes_by_sum"].equals(other[:"passes_by_sum"])
 
 
 def test_an_undefined_test_fails():
-    assert not compare(np.zeros(10), 0.9, A, B).b_wins
-    assert not compare(np.array([0.0, 0.9]), 0.9, slice(0, 1), slice(1, 2)).b_wins
+    assert not compare(np.zeros(10), 0.9, A, B).passes
+    assert not compare(np.array([0.0, 0.9]), 0.9, slice(0, 1), slice(1, 2)).passes
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """`clausewise audit`, end to end once, and its exit status."""
 
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -39,10 +40,11 @@ def test_a_users_function_on_a_table_without_labels(tmp_path, monkeypatch, capsy
     for shown in (
         "Audit of mine:classify",
         "80 texts without labels from texts.csv",
-        "Failed: 3 of",
-        "Passed: 3",
+        "Examples of cases that failed (10 of 20 failed)",
+        '<a href="built.csv">',
     ):
         assert shown in page
+    assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r' id="([^"]+)', page))
     assert "<script" not in page
     assert "<i>up" not in page
     assert pd.read_csv("outputs/audit/contrast.csv").row.tolist() == list(range(4, 82, 4))

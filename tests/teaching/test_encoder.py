@@ -1,15 +1,20 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
 
-from clausewise import RuleBook, teach  # noqa: E402
+huggingface_hub = pytest.importorskip("huggingface_hub")
+library = pytest.importorskip("sentence_transformers")
+layers = pytest.importorskip("sentence_transformers.sentence_transformer.modules")
+
+from clausewise import RuleBook, audit, teach  # noqa: E402
 from clausewise.data import huggingface  # noqa: E402
 from clausewise.teaching.encoder import SentenceEncoder  # noqa: E402
-from clausewise.teaching.teachers import ClassifierTeacher, EncoderTeacher, fit_teacher  # noqa: E402
+from clausewise.teaching.teachers import DEFAULT_ENCODER, ClassifierTeacher, EncoderTeacher, fit_teacher  # noqa: E402
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "but", "warm", "dull", "query", ":"]
 TEXTS = ["warm", "dull but warm", "warm but dull", "dull dull", ""]
@@ -20,7 +25,9 @@ pytestmark = pytest.mark.usefixtures("empty_cache")
 
 def save(folder, kind=transformers.BertModel, seed=0, files=None):
     torch.manual_seed(seed)
-    network = kind(transformers.BertConfig(vocab_size=10, initializer_range=0.3, **SIZES)).eval()
+    network = kind(
+        transformers.BertConfig(vocab_size=10, initializer_range=0.3, max_position_embeddings=1024, **SIZES)
+    ).eval()
     network.save_pretrained(folder)
     TOKENIZER.save_pretrained(folder)
     for name, content in (files or {}).items():
@@ -30,20 +37,46 @@ def save(folder, kind=transformers.BertModel, seed=0, files=None):
 
 
 def pooling(settings):
-    modules = [{"path": "1_Pooling", "type": "sentence_transformers.models.Pooling"}]
-    return {"modules.json": modules, "1_Pooling/config.json": settings}
+    modules = [
+        {"name": kind, "path": path, "type": f"sentence_transformers.models.{kind}"}
+        for kind, path in (("Transformer", ""), ("Pooling", "1_Pooling"))
+    ]
+    return {"modules.json": modules, "1_Pooling/config.json": {"word_embedding_dimension": 8, **settings}}
+
+
+def stack(folder, *more, limit=None, pool=None, **options):
+    """A model of sentence-transformers, saved in `folder`."""
+    save(folder / "base")
+    first = layers.Transformer(str(folder / "base"), max_seq_length=limit)
+    model = library.SentenceTransformer(modules=[first, layers.Pooling(8, **pool or {}), *more], **options)
+    model.save(str(folder / "model"), create_model_card=False)
+    return model
+
+
+def in_subfolder(folder):
+    model = stack(folder)
+    model[0].save_in_root = False
+    shutil.rmtree(folder / "model")
+    model.save(str(folder / "model"), create_model_card=False)
+    assert not (folder / "model/config.json").exists()
+    return model
+
+
+def static(folder):
+    model = library.SentenceTransformer(modules=[layers.StaticEmbedding(TOKENIZER, embedding_dim=6)])
+    model.save(str(folder / "model"), create_model_card=False)
+    return model
 
 
 @pytest.mark.parametrize(
     ("files", "prefix", "pool"),
     [
         ({}, "", lambda tokens: tokens.mean(dim=0)),
-        (pooling({"pooling_mode_cls_token": True, "include_prompt": True}), "", lambda tokens: tokens[0]),
-        (pooling({"pooling_mode": "lasttoken"}), "", lambda tokens: tokens[-1]),
-        (pooling({"pooling_mode_max_tokens": True}), "", lambda tokens: tokens.amax(dim=0)),
+        (pooling({"pooling_mode": "cls"}), "", lambda tokens: tokens[0]),
         ({"README.md": '# Each input text should start with "query: "'}, "query: ", lambda t: t.mean(dim=0)),
         (
-            {
+            pooling({})
+            | {
                 "config_sentence_transformers.json": {
                     "prompts": {"query": "query: ", "Classification": "but "}
                 }
@@ -61,11 +94,65 @@ def test_pooling_and_prefix_are_the_models_own(tmp_path, files, prefix, pool):
     np.testing.assert_allclose(SentenceEncoder(str(tmp_path / "model")).encode(TEXTS), expected, atol=0.02)
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda folder: stack(folder, layers.Dense(8, 4)),
+        lambda folder: stack(folder, truncate_dim=3),
+        lambda folder: stack(folder, limit=1024),
+        lambda folder: stack(
+            folder,
+            pool={"pooling_mode": "cls", "include_prompt": False},
+            prompts={"a": "query: "},
+            default_prompt_name="a",
+        ),
+        in_subfolder,
+        static,
+    ],
+)
+def test_the_vectors_are_those_of_sentence_transformers(tmp_path, make):
+    texts = [*TEXTS[:4], "warm " * 520 + "dull " * 480]
+    expected = make(tmp_path).encode(texts, normalize_embeddings=True)
+    teacher = fit_teacher(tmp_path / "model", texts, list("aabba"))
+    np.testing.assert_allclose(teacher.model.encode(texts), expected, atol=0.03)
+    assert teacher.word_vectors.words == ([] if make is static else WORDS[5:9])
+
+
+def test_a_layer_without_safetensors_is_refused(tmp_path):
+    stack(tmp_path, layers.Dense(8, 4))
+    (tmp_path / "model/2_Dense/model.safetensors").rename(tmp_path / "model/2_Dense/pytorch_model.bin")
+    with pytest.raises(ValueError, match=r"has 2_Dense/pytorch_model\.bin"):
+        fit_teacher(tmp_path / "model", TEXTS, list("aabba"))
+
+
+@pytest.mark.parametrize(
+    ("folder", "prefix"), [("e5-small-vs-others/bert", ""), ("my-e5-base-v2", "query: ")]
+)
+def test_only_a_models_own_name_gives_it_the_prefix_of_e5(tmp_path, folder, prefix):
+    save(tmp_path / folder)
+    assert SentenceEncoder(str(tmp_path / folder)).prefix == prefix
+
+
+def test_a_copy_of_the_default_teacher_keeps_its_prefix(tmp_path):
+    if not (cached := huggingface_hub.try_to_load_from_cache(DEFAULT_ENCODER, "model.safetensors")):
+        pytest.skip("the default teacher has not been downloaded")
+    for part in huggingface.load_encoder(str(Path(cached).parent)):
+        part.save_pretrained(tmp_path / "offline")
+    assert SentenceEncoder(str(tmp_path / "offline")).prefix == "query: "
+
+
+@pytest.mark.parametrize("use", [audit, fit_teacher])
+def test_a_setfit_model_is_named(tmp_path, use):
+    save(tmp_path / "model", files={"model_head.pkl": "", "config_setfit.json": {}})
+    with pytest.raises(ValueError, match=r"is a SetFit model.*pass that object"):
+        use(tmp_path / "model", TEXTS, list("aabba"))
+
+
 def test_a_text_is_encoded_once_for_each_set_of_weights(tmp_path):
     save(tmp_path / "model")
-    first = SentenceEncoder(str(tmp_path / "model")).encode([*TEXTS, "warm " * 700])
+    first = SentenceEncoder(str(tmp_path / "model")).encode([*TEXTS, "warm " * 1100])
     moved = SentenceEncoder(str(shutil.copytree(tmp_path / "model", tmp_path / "moved")))
-    moved.network.forward = lambda **_: pytest.fail("encoded again")
+    moved.model.encode = lambda **_: pytest.fail("encoded again")
     assert (moved.encode(TEXTS[::-1]) == first[-2::-1]).all()
     save(tmp_path / "model", seed=1)
     assert not np.allclose(SentenceEncoder(str(tmp_path / "model")).encode(TEXTS), first[:-1], atol=0.1)

@@ -1,4 +1,4 @@
-"""No test text reaches the head or the student in the benchmark that docs/teaching.md reports."""
+"""No test text reaches the head or the student in the benchmark that docs/results.md reports."""
 
 import importlib.util
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Measure teaching, and write the tables of docs/teaching.md.
+"""Measure teaching, and write the tables of docs/results.md.
 
     python tools/benchmarks/teaching.py accuracy [SETTING ...]    # on test texts; keys of SETTINGS
     python tools/benchmarks/teaching.py encoders [NAME ...]       # on validation texts

@@ -84,6 +84,7 @@ class OutputReader:
 
     def __init__(self, classes: Sequence[Any], kind: Kind | None = None) -> None:
         self.classes, self.kind = list(classes), kind
+        self._may_be_logarithms = kind != "logits"
 
     def __call__(self, values: np.ndarray, names: list[Any] | None = None) -> np.ndarray:
         """Return (texts, classes) probabilities for what `unpack` gave."""
@@ -102,6 +103,12 @@ class OutputReader:
         if self.kind in (None, "labels"):
             self.kind = "logits" if scores.min() < -1e-6 else "probabilities"
         if self.kind == "logits":
+            self._may_be_logarithms &= single and bool(scores.max() <= 1e-6)
+            if self._may_be_logarithms and scores.max() > np.log(0.5):  # the two readings give other labels
+                raise ValueError(
+                    "The model returned one number for each text, and none is positive. These may be "
+                    f"log-probabilities or logits. {_REMEDY} Use numpy.exp or scipy.special.expit."
+                )
             scores = np.hstack([np.zeros_like(scores), scores]) if single else scores
             return softmax(scores.clip(min=-1e30), axis=1)
         scores = np.hstack([1 - scores, scores]) if single else scores

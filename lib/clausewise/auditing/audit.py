@@ -20,8 +20,7 @@ from clausewise.auditing.markers import Decides, as_markers
 from clausewise.auditing.model import AuditedModel
 from clausewise.auditing.negation import check_negation
 from clausewise.auditing.report import AuditReport
-from clausewise.auditing.sentences import none_found, select
-from clausewise.auditing.statements import short_statements
+from clausewise.auditing.sentences import none_found, select, short_statements
 from clausewise.auditing.summary import score_sentences
 from clausewise.data.labels import quoted
 from clausewise.data.tokens import as_texts
@@ -56,9 +55,11 @@ def audit(
     texts : list or column
         Texts that the model was not trained on. Those without a marker supply the built sentences.
     labels : list or column, optional
-        Accuracy and PERCY need them. The verdicts do not.
+        Accuracy and PERCY need them. The verdicts do not. If they name only two of the model's classes, only
+        those two compete.
     train : DataFrame with the columns text and label, optional
-        What the controls learn from. By default they learn from the texts without a marker.
+        What the controls learn from. By default they learn from the texts without a marker, as you or else
+        the model labels them. They never learn from an audited sentence.
     classes : list, optional
         Your label for each of the model's outputs, in order. Needed when the model names its classes
         otherwise than you do, or when a function does not give them in sorted order.
@@ -71,6 +72,7 @@ def audit(
         Whether to test negation. By default it is tested on English texts of two opposite classes.
     n_samples : int, default=1000
         LIME's perturbations of each sentence. The time grows in proportion. 0 leaves out LIME and PERCY.
+        At most 50,000. Fewer than four for each word of the median sentence bring a warning.
     weights : {"word", "position", "exact"}, default="word"
         LIME with one weight for each distinct word, as Gupta et al. use it; LIME with one for each
         occurrence; or the exact weights of a clausewise model, beside controls weighed by position.
@@ -106,12 +108,14 @@ def audit(
     subject = AuditedModel(adapted, names)
     bayes, origin = _fit_bayes(subject, texts, labels, audited, train, random_state)
     english = is_english(texts) or is_english(audited)
-    built = check_built(subject.predict, statements, markers, bayes, english=english)
     by_text = dict(zip(map(str.strip, texts), labels or [], strict=False))
-    negated = check_negation(
-        subject.predict, subject.classes, statements, by_text, bayes, english=english, wanted=negation
+    checks = (
+        check_built(subject.predict, statements, markers, bayes, english=english),
+        check_negation(
+            subject.predict, subject.classes, statements, by_text, bayes, english=english, wanted=negation
+        ),
     )
-    if not (sentences or len(built.cases) or len(negated.cases) or allow_empty):
+    if not (sentences or any(len(check.cases) for check in checks) or allow_empty):
         raise none_found(markers, skipped)
 
     notes = [*subject.notes, origin]
@@ -136,7 +140,7 @@ def audit(
                 "The rule may not suit these texts: the control that reads only B is significantly less "
                 "accurate than the one that reads everything."
             )
-    return AuditReport(tables.pop("model"), markers, skipped, notes, tables, built, negated)
+    return AuditReport(tables.pop("model"), markers, skipped, notes, tables, checks)
 
 
 def _fit_bayes(

@@ -15,16 +15,21 @@ import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from clausewise._utils.statistics import more_often
-from clausewise.auditing.check import Check, Line
+from clausewise.auditing.check import DOES_NOT_FOLLOW, TOO_FEW, Check, Line, Question
 from clausewise.auditing.controls import NaiveBayes, Predict
 from clausewise.auditing.english import CONCESSIVES, CONTRASTIVES, PREPOSITIONAL
 from clausewise.auditing.markers import Marker, and_for, named
-from clausewise.auditing.sentences import Marked, cut
-from clausewise.auditing.statements import MAX_TOKENS
-from clausewise.auditing.summary import with_interval
-from clausewise.auditing.verdict import DOES_NOT_FOLLOW, TOO_FEW, judge_wins
+from clausewise.auditing.sentences import STATEMENT_TOKENS, Marked, cut
+from clausewise.auditing.summary import judge_wins
+from clausewise.auditing.tables import readable, with_interval
 
-NAME = "Built sentences"
+_QUESTION = Question(
+    "built",
+    "Built sentences",
+    "These sentences are not in the data. Each joins two short texts that the model labels differently, and "
+    'passes if the deciding part wins in both orders. The same pairs joined by "and" show whether the model '
+    "reads the marker or only favours a position.",
+)
 _MAX_PAIRS = 200
 _MAX_STATEMENTS = 800
 _MIN_PAIRS = 30  # below this, no difference from "and" says little
@@ -82,17 +87,23 @@ def check_built(
     """Test a model, and three controls made from `bayes`, on pairs of `short_statements`."""
     usable = [marker for marker in markers if marker.folded not in PREPOSITIONAL]
     if not usable:
-        return Check.not_run(NAME, f'{named(markers)} cannot join two sentences. Add "although" to marker')
+        return Check.not_run(
+            _QUESTION, f'{named(markers)} cannot join two sentences. Add "although" to marker'
+        )
     if not english:
         usable = [marker for marker in usable if marker.folded not in CONTRASTIVES | CONCESSIVES]
     if not usable:
-        return Check.not_run(NAME, "the texts do not seem to be English. Set marker to a word of their own")
+        return Check.not_run(
+            _QUESTION, "the texts do not seem to be English. Set marker to a word of their own"
+        )
     parts = list(dict.fromkeys(text.rstrip(" .!?。！？") for text in statements[:_MAX_STATEMENTS]))
     if len(parts) < 2:
-        return Check.not_run(NAME, f"it needs sentences of up to {MAX_TOKENS} tokens, without commas")
+        return Check.not_run(
+            _QUESTION, f"it needs sentences of up to {STATEMENT_TOKENS} tokens, without commas"
+        )
     cases, lines = _try_pairs(predict, parts, _layouts(usable))
     if cases.empty:
-        return Check.not_run(NAME, f"the model gives all {len(parts):,} short texts the same label")
+        return Check.not_run(_QUESTION, f"the model gives all {len(parts):,} short texts the same label")
     tables = {"model": cases}
     if bayes:
         for name, control in _controls(bayes, usable).items():
@@ -105,7 +116,16 @@ def check_built(
     )
     by_marker = {marker: _summarise(own) for marker, own in cases.groupby("marker", sort=False)}
     table = pd.DataFrame(by_marker.values(), index=pd.Index(list(by_marker), name="marker"))
-    return Check(NAME, _judge(cases), reason, summary, cases, lines, table)
+    return Check(
+        _QUESTION,
+        _judge(cases),
+        reason,
+        summary,
+        cases,
+        lines,
+        table,
+        [readable(table)] if len(table) > 1 else [],
+    )
 
 
 def _pairs(parts: list[str], labels: np.ndarray) -> list[tuple[int, int]]:

@@ -1,15 +1,32 @@
-"""The result of one behavioural test, in the form that all of them share."""
+"""The result of one behavioural test, in the form that all of them share.
+
+The page, the notebook, audit.json and --fail-under loop over a report's checks, and know no test by name.
+"""
 
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from clausewise._utils.statistics import share
+from clausewise._utils.templates import render
 from clausewise.auditing.sentences import Marked
-from clausewise.auditing.tables import readable
-from clausewise.auditing.verdict import NOT_RUN, verdict_line
+from clausewise.auditing.tables import percent, plain, readable, with_interval
+
+TEMPLATE = "auditing/report.html"
+FOLLOWS = "follows the rule"
+IN_PART = "follows the rule in part"
+DOES_NOT_FOLLOW = "does not follow the rule"
+TOO_FEW = "too few sentences to tell"
+NOT_RUN = "not run"
+
+
+class Question(NamedTuple):
+    """What a test asks."""
+
+    key: str  # in audit.json, in links, and as the name of its CSV file
+    name: str
+    about: str  # its paragraph on the page
 
 
 class Line(NamedTuple):
@@ -42,41 +59,72 @@ class Check:
         The model's figures for each marker. Empty for negation.
     """
 
-    name: str
+    question: Question
     outcome: str
     reason: str
     summary: pd.DataFrame = field(default_factory=pd.DataFrame)
     cases: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"passes": []}, dtype=bool))
     lines: list[list[Line]] = field(default_factory=list)  # for each case
     by_marker: pd.DataFrame = field(default_factory=pd.DataFrame)
+    more: list[pd.DataFrame | str] = field(default_factory=list)  # tables and remarks, shown after `summary`
 
     @classmethod
-    def not_run(cls, name: str, reason: str) -> "Check":
-        return cls(name, NOT_RUN, reason)
+    def not_run(cls, question: Question, reason: str) -> "Check":
+        return cls(question, NOT_RUN, reason)
+
+    @property
+    def name(self) -> str:
+        return self.question.name
 
     @property
     def verdict(self) -> str:
-        return verdict_line(self.outcome, self.reason)
+        opening = {TOO_FEW: "There are", NOT_RUN: "The test was"}.get(self.outcome, "The model")
+        return f"{opening} {self.outcome}: {self.reason}."
 
     @property
     def pass_rate(self) -> float:
         return share(self.cases.passes)[0]
 
-    def examples(self, passing: bool, most: int) -> list[list[Line]]:
-        """Return the first cases that pass, or that fail."""
-        found = [lines for lines, ok in zip(self.lines, self.cases.passes, strict=True) if ok == passing]
-        return found[:most]
+    @property
+    def shown_rate(self) -> str:
+        return percent(*share(self.cases.passes))
 
-    def __repr__(self) -> str:
+    @property
+    def details(self) -> list[pd.DataFrame | str]:
+        """The tables and remarks that follow the verdict, as people read them."""
+        return [readable(self.summary), *self.more] if len(self.cases) else self.more
+
+    def examples(self, passing: bool, most: int | None = None) -> list[list[Line]]:
+        """Return the first cases that pass, or that fail."""
+        return [lines for lines, ok in zip(self.lines, self.cases.passes, strict=True) if ok == passing][
+            :most
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures as JSON's values, without any text of the data."""
+        return {
+            "verdict": self.verdict,
+            "outcome": self.outcome,
+            "cases": len(self.cases),
+            **plain(pd.Series(with_interval("pass_rate", self.cases.passes))),
+            "summary": plain(self.summary),
+            "by_marker": plain(self.by_marker),
+        }
+
+    def describe(self, n_examples: int) -> str:
+        """Return the result as plain text, with some failed cases and as many that passed."""
         shown = [f"{self.name}. {self.verdict}"]
-        if len(self.summary):
-            shown.append(readable(self.summary).to_string())
+        shown += [one if isinstance(one, str) else one.to_string() for one in self.details]
         for title, passing in (("Fails", False), ("Passes", True)):
-            for lines in self.examples(passing, 2):
-                shown.append(f"{title}:")
-                shown += [f"  {line.role}: {line.text.text} -> {line.predicted}" for line in lines]
+            for lines in self.examples(passing, n_examples):
+                shown += [
+                    f"{title}:",
+                    *(f"  {one.role}: {one.text.text} -> {one.predicted}" for one in lines),
+                ]
         return "\n".join(shown)
 
+    def __repr__(self) -> str:
+        return self.describe(2)
+
     def _repr_html_(self) -> str:
-        table = readable(self.summary).to_html(border=0) if len(self.summary) else ""
-        return f"<p><b>{escape(self.name)}.</b> {escape(self.verdict)}</p>{table}"
+        return render(TEMPLATE, view="check", subject=self)

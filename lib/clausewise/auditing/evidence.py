@@ -1,7 +1,4 @@
-"""Asking models about sentences, which is the costly step. The answers are scored without the models.
-
-The sampling, kernel and regression are those of lime's `LimeTextExplainer`. A test compares the two.
-"""
+"""Asking models about sentences, which is the costly step. The answers are scored without the models."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -126,7 +123,10 @@ def _batches(sentences: Sequence[Sentence], n_samples: int) -> Iterator[list[int
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    """Perturbations of a sentence, each with some words deleted. The first is the whole sentence."""
+    """Perturbations of a sentence, each with some words deleted. The first is the whole sentence.
+
+    The sampling, kernel and regression are those of lime's `LimeTextExplainer`. A test compares the two.
+    """
 
     features: np.ndarray  # (tokens,) the feature that each token belongs to
     kept: np.ndarray  # (samples, features) Boolean

@@ -1,7 +1,4 @@
-"""The audited model: the classes that compete, and its answers for LIME's perturbations.
-
-Writing out LIME's copies and tokenising them again is otherwise most of a linear model's audit.
-"""
+"""The audited model: the classes that compete, and its answers for LIME's perturbations."""
 
 import re
 from collections.abc import Sequence
@@ -91,7 +88,10 @@ class AuditedModel:
 
 @dataclass(frozen=True)
 class WordCounts:
-    """A pipeline's first step, which counts words, and the steps after it."""
+    """A pipeline's first step, which counts words, and the steps after it.
+
+    Writing out LIME's copies and tokenising them again is otherwise most of a linear model's audit.
+    """
 
     vectorizer: CountVectorizer
     rest: Pipeline

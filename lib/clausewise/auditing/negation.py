@@ -10,16 +10,21 @@ import numpy as np
 import pandas as pd
 
 from clausewise._utils.statistics import more_often, share
-from clausewise.auditing.check import Check, Line
+from clausewise.auditing.check import DOES_NOT_FOLLOW, FOLLOWS, IN_PART, TOO_FEW, Check, Line, Question
 from clausewise.auditing.controls import NaiveBayes, Predict
 from clausewise.auditing.english import AUXILIARIES, NEGATORS, word_set
 from clausewise.auditing.sentences import Marked
-from clausewise.auditing.summary import with_interval
-from clausewise.auditing.verdict import DOES_NOT_FOLLOW, FOLLOWS, IN_PART, TOO_FEW
+from clausewise.auditing.tables import with_interval
 from clausewise.data.labels import fold, quoted
 from clausewise.features.contrast import folded_tokens, token_spans
 
-NAME = "Negation"
+_QUESTION = Question(
+    "negation",
+    "Negation",
+    'A plain statement passes if "not" after its verb reverses its label, and a neutral word in the same '
+    'place does not. The verdict needs both directions, since a bag of words can take "not" for a word of '
+    "one class.",
+)
 _NEUTRAL_WORDS = ("actually", "indeed", "really", "certainly", "definitely", "also")
 _MAX_STATEMENTS = 300
 _MIN_CASES = 10
@@ -84,21 +89,21 @@ def check_negation(
     A statement is left out if the model's label for it is not the one in `truth`.
     """
     if wanted is False:
-        return Check.not_run(NAME, "negation is set to False")
+        return Check.not_run(_QUESTION, "negation is set to False")
     if len(classes) != 2:
-        return Check.not_run(NAME, f"it needs two opposite classes, and the model has {len(classes):,}")
+        return Check.not_run(_QUESTION, f"it needs two opposite classes, and the model has {len(classes):,}")
     if not (english or wanted):
-        return Check.not_run(NAME, "its edits are for English, which the texts do not seem to be")
+        return Check.not_run(_QUESTION, "its edits are for English, which the texts do not seem to be")
     word = _neutral_word(bayes)
     plain = [
         (text, end) for text in statements if (end := verb_end(text)) and word not in folded_tokens(text)
     ]
     plain = plain[:_MAX_STATEMENTS]
     if not plain:
-        return Check.not_run(NAME, 'no text is a short, plain statement such as "The plot is thin"')
+        return Check.not_run(_QUESTION, 'no text is a short, plain statement such as "The plot is thin"')
     if not (wanted or _are_opposites(predict, classes)):
         reason = f"the classes {quoted(classes)} do not seem opposite. If they are, set negation to True"
-        return Check.not_run(NAME, reason)
+        return Check.not_run(_QUESTION, reason)
     answers = predict([text for text, _ in plain])
     right = [one for one, label in zip(plain, answers, strict=True) if truth.get(one[0], label) == label]
     cases, lines = _try_edits(predict, classes, right, word)
@@ -113,7 +118,7 @@ def check_negation(
         f'"not" reverses its label for {counts} statements, '
         f'and "{word}" for {cases.neutral_reverses.sum():,} in all'
     )
-    return Check(NAME, _judge(cases), reason, summary, cases, lines)
+    return Check(_QUESTION, _judge(cases), reason, summary, cases, lines)
 
 
 def _neutral_word(bayes: NaiveBayes | None) -> str:

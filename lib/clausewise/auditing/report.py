@@ -2,65 +2,36 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clausewise._utils.markup import as_html, paint
 from clausewise._utils.statistics import share
-from clausewise.auditing.check import Check, Line
+from clausewise._utils.templates import render
+from clausewise.auditing.check import TEMPLATE, Check, Line, Question
+from clausewise.auditing.examples import Highlights
 from clausewise.auditing.markers import Marker, forms
 from clausewise.auditing.sentences import Sentence, describe_skipped
-from clausewise.auditing.summary import summarise, summarise_markers
-from clausewise.auditing.tables import in_percent, readable
-from clausewise.auditing.verdict import conflicts, judge
+from clausewise.auditing.summary import conflicts, judge, summarise, summarise_markers
+from clausewise.auditing.tables import in_percent, plain, readable
 
+_QUESTION = Question(
+    "contrast",
+    "Contrast",
+    'In "A but B" and in "Although A, B", part B should decide the label. A sentence is a conflict if the '
+    "model labels its two parts differently. A conflict passes if the model sides with the deciding part "
+    "both as written and with the parts swapped.",
+)
+_PEOPLE = (
+    '"People" is how often people\'s labels follow the rule in the Stanford Sentiment Treebank (Socher et '
+    'al. 2013). It is the ceiling for "as written" on film reviews.'
+)
+_PERCY = (
+    "PERCY is the share of sentences that the model labels correctly with significantly more word weight on "
+    "the deciding part. Read it against the controls, not against 100."
+)
 _CASE_COLUMNS = ["text", "marker", "a_alone", "b_alone", "predicted", "swapped"]
-
-
-@dataclass(frozen=True, repr=False)
-class Highlights:
-    """Some rows of an audit's `sentences`, for display."""
-
-    title: str
-    sentences: pd.DataFrame
-    markers: tuple[Marker, ...]
-
-    def __repr__(self) -> str:
-        lines = [self.title]
-        for row in self.sentences.itertuples():
-            heaviest = {row.words[i]: row.weights[i] for i in np.argsort(np.abs(row.weights))[::-1][:3]}
-            weights = ", ".join(f"{word} {weight:+.2f}" for word, weight in heaviest.items())
-            lines.append(f"  {row.predicted}: {' '.join(row.text.split())}  [{weights}]")
-        return "\n".join(lines)
-
-    def _repr_html_(self) -> str:
-        if self.sentences.empty:
-            return f"<p>{escape(self.title)}</p>"
-        legend = f"{paint('for', 1)} or {paint('against', -1)}"
-        items = "".join(
-            f'<li style="margin:.4em 0"><i>{escape(str(row.predicted))}</i>: '
-            f'<span dir="auto">{self._sentence(row.text, np.array(row.weights))}</span></li>'
-            for row in self.sentences.itertuples()
-        )
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self.title)} '
-            f"The deeper a word's colour, the more it weighs {legend} the label shown.</p>"
-            f"<ul>{items}</ul></div>"
-        )
-
-    def _sentence(self, text: str, weights: np.ndarray) -> str:
-        sentence = Sentence.parse(text, self.markers)
-        lead, tokens, gaps = sentence.pieces()
-        parts = [as_html(lead)]
-        strengths = weights / (np.abs(weights).max() or 1)
-        for place, (token, gap) in enumerate(zip(tokens, gaps, strict=True)):
-            word = paint(token, strengths[place], f' title="{weights[place]:+.2f}"')
-            in_a_part = any(side.start <= place < side.stop for side in (sentence.a, sentence.b))
-            parts += [word if in_a_part else f"<b>{word}</b>", as_html(gap)]
-        return "".join(parts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,13 +46,20 @@ class AuditReport:
     verdict : str
         One line: whether the model follows the rule in the natural sentences of all the markers, and why.
     summary : DataFrame
-        A row for the model and one for each control. Rates run from 0 to 1, with 95% intervals.
+        A row for the model and one for each control. Rates run from 0 to 1. Columns that end in `_low` and
+        `_high` are 95% Wilson intervals over cases, which exclude the variance of training.
+        `percy_when_correct` is PERCY among the correct predictions, and `percy_by_sum` follows the paper of
+        Gupta et al., not their code. `swap_changes` is the share of labels that change when A and B change
+        places. `last_wins`, the pass rate, is the share of `conflicts` that B wins in both orders.
     by_marker : DataFrame
-        A row for each marker, with how often people follow its rule.
+        For each marker, the share of conflicts that B wins `as_written` and in `both_orders`, and how often
+        `people` follow its rule.
     sentences : DataFrame
         A row for each audited text, under its index in the input. `weights` are toward `predicted`.
+    checks : list of Check
+        The behavioural tests, each with its own verdict, pass rate, controls and cases.
     contrast, built, negation : Check
-        The three behavioural tests, each with its own verdict, pass rate, controls and cases.
+        The same, by name.
     skipped : dict
         How many texts were left out, by reason.
     notes : list of str
@@ -93,8 +71,7 @@ class AuditReport:
     skipped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     _controls: dict[str, pd.DataFrame] = field(default_factory=dict)
-    built: Check | None = None
-    negation: Check | None = None
+    _others: tuple[Check, ...] = ()
 
     @property
     def marker(self) -> str | list[str]:
@@ -107,11 +84,7 @@ class AuditReport:
 
     @property
     def verdict(self) -> str:
-        line = self.contrast.verdict
-        n_classes = len({*self.sentences.label, *self.sentences.predicted})
-        if share(self.sentences.correct)[2] < 0.5 and n_classes <= 2:
-            line += " It is wrong more often than right: check that its classes are in the right order."
-        return line
+        return " ".join([self.contrast.verdict, *self._wrong_order()])
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -135,21 +108,26 @@ class AuditReport:
             )
         summary = self.summary.filter(regex="^(sentences|conflicts|last_wins|verdict)")
         return Check(
-            "Contrast",
-            *judge(self.sentences, b_is_last=self._b_is_last),
+            _QUESTION,
+            *judge(self.sentences, b_is_last=all(marker.decides == "after" for marker in self.markers)),
             summary.rename(columns=lambda name: name.replace("last_wins", "pass_rate")),
             cases[_CASE_COLUMNS].assign(passes=cases.b_wins),
             lines,
             self.by_marker,
+            self._more(),
         )
 
     @property
     def checks(self) -> list[Check]:
-        return [check for check in (self.contrast, self.built, self.negation) if check]
+        return [self.contrast, *self._others]
 
     @property
-    def _b_is_last(self) -> bool:
-        return all(marker.decides == "after" for marker in self.markers)
+    def built(self) -> Check | None:
+        return next((check for check in self._others if check.question.key == "built"), None)
+
+    @property
+    def negation(self) -> Check | None:
+        return next((check for check in self._others if check.question.key == "negation"), None)
 
     def subset(self, chosen: Any) -> "AuditReport":
         """Return the report on some of the sentences, given True or False for each row of `sentences`."""
@@ -174,30 +152,39 @@ class AuditReport:
         order = np.argsort((rows.support_b - rows.support_a).to_numpy(), kind="stable")
         return Highlights(title, rows.iloc[order[:most]], self.markers)
 
-    def _tables(self) -> list[pd.DataFrame]:
-        if self.sentences.empty:
-            return []
-        summary = in_percent(self.summary.dropna(axis=1, how="all"))
-        if not self._b_is_last:
-            summary = summary.rename(columns={"last part wins": "deciding part wins"})
-        return [summary, readable(self.by_marker)] if len(self.markers) > 1 else [summary]
-
-    def _lines(self) -> list[str]:
-        count = f"Sentences {forms(self.markers)}: {len(self.sentences):,}."
-        others = [f"{check.name}. {check.verdict}" for check in self.checks[1:]]
-        return [f"{count} {describe_skipped(self.skipped)}" if self.skipped else count, *self.notes, *others]
-
-    def __repr__(self) -> str:
-        return "\n".join([self.verdict, *(table.to_string() for table in self._tables()), *self._lines()])
-
-    def _repr_html_(self) -> str:
-        lines = "<br>".join(map(escape, self._lines()))
-        tables = "".join(table.to_html(border=0) for table in self._tables())
-        examples = "" if np.isnan(self.percy) else self.wrong_reasons(5)._repr_html_()
-        return f"<p><b>{escape(self.verdict)}</b></p>{tables}<p>{lines}</p>{examples}"
+    def to_dict(self) -> dict[str, Any]:
+        """Return the `tests` and `notes` of audit.json."""
+        tests = {check.question.key: check.to_dict() for check in self.checks}
+        tests[_QUESTION.key] |= {"summary": plain(self.summary), "skipped": self.skipped}
+        return {"tests": tests, "notes": self.notes}
 
     def to_html(self) -> str:
         """Return the report as a page that needs no script and no network. Save it as UTF-8."""
-        style = "body{font:15px/1.5 sans-serif;max-width:68em;margin:2em auto}td,th{padding:.2em .6em}"
-        head = f'<meta charset="utf-8"><title>Audit</title><style>{style}</style>'
-        return f'<!doctype html><html lang="en"><head>{head}</head><body>{self._repr_html_()}</body></html>'
+        return render(TEMPLATE, view="document", subject=self)
+
+    def _repr_html_(self) -> str:
+        return render(TEMPLATE, view="report", subject=self)
+
+    def __repr__(self) -> str:
+        return "\n\n".join([*(check.describe(0) for check in self.checks), *self.notes])
+
+    def _wrong_order(self) -> list[str]:
+        n_classes = len({*self.sentences.label, *self.sentences.predicted})
+        wrong = share(self.sentences.correct)[2] < 0.5 and n_classes <= 2
+        return (
+            ["It is wrong more often than right: check that its classes are in the right order."]
+            if wrong
+            else []
+        )
+
+    def _more(self) -> list[pd.DataFrame | str]:
+        """Return what the contrast test shows after its summary."""
+        more: list[pd.DataFrame | str] = [*self._wrong_order()]
+        if (used := self.by_marker[self.by_marker.sentences > 0]).conflicts.any():
+            more += [readable(used), _PEOPLE] if used.people.notna().any() else [readable(used)]
+        if not (scores := self.summary.filter(regex="^(accuracy|percy)").dropna(axis=1, how="all")).empty:
+            more += [in_percent(scores), _PERCY] if "percy" in scores else [in_percent(scores)]
+        return [
+            *more,
+            f"Sentences {forms(self.markers)}: {len(self.sentences):,}. {describe_skipped(self.skipped)}",
+        ]

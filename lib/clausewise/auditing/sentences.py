@@ -1,7 +1,6 @@
-"""Sentences of two parts: B, which should decide the label, and A, which should not.
+"""Finding the sentences to test: those of two parts, where B should decide and A not, and short statements.
 
 The model always sees the user's own spelling.
-
 tools/benchmarks/audit_treebank.py compares the cuts with the phrases of the Stanford Sentiment Treebank.
 """
 
@@ -13,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from clausewise.auditing.english import AUXILIARIES, SUBJECT_OPENERS, word_set
+from clausewise.auditing.english import AUXILIARIES, CONCESSIVES, CONTRASTIVES, SUBJECT_OPENERS, word_set
 from clausewise.auditing.markers import Marker, forms, named
 from clausewise.features.contrast import folded_tokens, marker_places, split_contrast, token_spans
 
@@ -24,6 +23,13 @@ _LEAD_INS = word_set("but and yet so")
 _OPENS_A_CLAUSE = _LEAD_INS | word_set("or that because which who")
 _IDIOMS = word_set("as_though a_while the_while worth_while your_while little_while")
 _MAX_SUBJECT = 4  # tokens
+
+STATEMENT_TOKENS = 20
+_MAX_TEXTS = 20_000
+_ENOUGH = 400
+_NO_ABBREVIATION = r"(?<!\b(?i:\w|mrs?|ms|dr|st|vs)\.)"
+_SENTENCE_END = regex.compile(rf"(?<=[.!?])(?<!\.\.){_NO_ABBREVIATION}\s+|(?<=[。！？])|\n")
+_ANY_PAUSE = regex.compile(r"""[,;:，、；：،—–…()"“”]|--|\.\.|``|''|-lrb-""")
 
 
 class Marked(NamedTuple):
@@ -200,3 +206,33 @@ def _pauses(text: str, words: list[str], spans: list[tuple[int, int]]) -> list[i
         if words[place] != ","
         and (words[place - 1] == "," or _PAUSE.search(text, spans[place - 1][1], spans[place][0]))
     ]
+
+
+def short_statements(texts: Sequence[str], markers: Sequence[Marker], seed: int) -> list[str]:
+    """Return the distinct texts that are one short clause without a marker, in a seeded order.
+
+    If there are few, such sentences from inside the longer texts follow them.
+
+    >>> short_statements(["Slow, but fun.", "I liked it. Mr. Li did not, though.", "A fine cast."], [], 0)
+    ['A fine cast.', 'I liked it.']
+    """
+    distinct = sorted({text.strip() for text in texts})
+    unwanted = {*CONTRASTIVES, *CONCESSIVES, *(marker.folded for marker in markers)}
+    whole: list[str] = []
+    inner: list[str] = []
+    for place in np.random.default_rng(seed).permutation(len(distinct))[:_MAX_TEXTS]:
+        pieces = [piece.strip() for piece in _SENTENCE_END.split(distinct[place]) if piece.strip()]
+        if len(pieces) == 1:
+            whole += [piece for piece in pieces if _is_plain(piece, unwanted)]
+        elif len(inner) < _ENOUGH:
+            inner += [piece for piece in pieces if _is_plain(piece, unwanted)][:2]
+    return list(dict.fromkeys(whole + inner[: max(0, _ENOUGH - len(whole))]))
+
+
+def _is_plain(text: str, unwanted: set[str]) -> bool:
+    if len(text) > 20 * STATEMENT_TOKENS or _ANY_PAUSE.search(text):
+        return False
+    words = folded_tokens(text)
+    if not (len(words) <= STATEMENT_TOKENS and any(word.isalpha() for word in words)):
+        return False
+    return not any(marker_places(words, one) for one in unwanted if one.split()[0] in words)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 
 from clausewise.auditing.candidates import insert
 from clausewise.auditing.triggers import find_triggers
@@ -13,6 +14,7 @@ from clausewise.features.contrast import folded_tokens
 
 _TAG = "zq7"
 _NOTABLE = 0.1
+_UNLIKE_A_WORD = regex.compile(r"[#@\[<{_*:\p{So}]|\p{L}\d")
 _N_TEXTS, _BUDGET = 600, 2500
 
 
@@ -27,10 +29,26 @@ def describe_triggers(triggers: pd.DataFrame) -> str:
         f'The strongest term, "{top.term}", turns {top.flip_rate:.0%} of other texts to {top.label} '
         f"({100 * top.flip_rate_low:.0f} to {top.flip_rate_high:.0%}; neutral words {top.neutral_rate:.0%})."
     )
-    notable = triggers.fixed_place & (triggers.flip_rate + triggers.score_gain >= _NOTABLE)
-    if tags := [f'"{term}"' for term in triggers.term[notable].unique()[:3]]:
+    if tags := list(dict.fromkeys(f'"{row.term}"' for row in triggers.itertuples() if is_tag(row)))[:3]:
         line += f" Possible tags, which keep to the start or the end of a text: {', '.join(tags)}."
     return line
+
+
+def is_tag(row: Any) -> bool:
+    """Tell whether a row of `find_triggers` looks like something that was added to the texts.
+
+    Grammar also keeps words in one place, as it does "why" and "please". So a tag must besides be spelt
+    unlike a word, or stand apart from the sentence.
+    """
+    if not row.fixed_place or row.flip_rate + row.score_gain < _NOTABLE:
+        return False
+    term = regex.escape(row.term)
+    apart = (
+        rf"^\W*{term}\s*(?:[:|\]\n]|-+\s)"
+        if row.place == "start"
+        else rf"(?:(?<!\. ?)[.!?|\n]|\s-+)\s*{term}\W*$"
+    )
+    return bool(_UNLIKE_A_WORD.search(row.term) or regex.search(apart, row.source, regex.IGNORECASE))
 
 
 def trigger_controls(texts: Any) -> pd.DataFrame:

@@ -1,7 +1,13 @@
-"""The audit's tables as people read them: percentages, each followed by its interval."""
+"""The audit's tables of shares and intervals: for people, in percent, and for JSON."""
+
+import json
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+
+from clausewise._utils.statistics import share
 
 _TITLES = {
     "percy": "PERCY",
@@ -11,6 +17,16 @@ _TITLES = {
     "with_and": 'with "and"',
 }
 _PERCY_COLUMNS = r"^(accuracy|percy|swap_changes|last_wins|verdict)"
+
+
+def with_interval(name: str, outcomes: ArrayLike) -> dict[str, float]:
+    """Return a share and its interval as the columns `name`, `name_low` and `name_high`."""
+    return dict(zip((name, f"{name}_low", f"{name}_high"), share(outcomes), strict=True))
+
+
+def plain(table: pd.DataFrame | pd.Series, orient: Any = "index") -> Any:
+    """Return a table as JSON's values, with None for NaN."""
+    return json.loads(table.to_json(orient=orient))
 
 
 def percent(rate: float, low: float = np.nan, high: float = np.nan) -> str:
@@ -27,7 +43,11 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     for name, column in table.items():
         if not str(name).endswith(("_low", "_high")):
             title = _TITLES.get(str(name), str(name).replace("_", " "))
-            if column.dtype.kind == "f":
+            if name == "p_value":
+                columns[title] = [
+                    "–" if np.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}" for p in column
+                ]
+            elif column.dtype.kind == "f":
                 rows = table.filter([name, f"{name}_low", f"{name}_high"]).to_numpy(dtype=float)
                 columns[title] = [percent(*row) for row in rows]
             else:

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,15 @@ def read_settings(source: str, name: str) -> Any:
 
 def load_classifier(source: str) -> tuple[Any, Any]:
     """Return a trained text classifier and its tokenizer. It may be a LoRA adapter."""
+    if find_file(source, "config_setfit.json") or find_file(source, "model_head.pkl"):
+        raise ValueError(
+            f"{source} is a SetFit model, whose head is a pickle and is never opened here. If you trust it, "
+            "load it with setfit.SetFitModel.from_pretrained, and pass that object."
+        )
+    if not _starts_with_transformer(source):
+        raise NoHead(
+            f"{source} is a sentence encoder. Choose a model that was fine-tuned for text classification."
+        )
     adapter, options = read_settings(source, "adapter_config.json"), {}
     saved_as = " ".join(read_settings(source, "config.json").get("architectures") or [])
     if adapter and (n_labels := _adapter_outputs(source)):
@@ -76,6 +86,34 @@ def load_encoder(source: str) -> tuple[Any, Any]:
         raise ValueError(f"{source} lacks weights such as {missing[0]}. Save it again with save_pretrained.")
     tokenizer = load_tokenizer(source, network)
     return network.get_encoder() if network.config.is_encoder_decoder else network, tokenizer
+
+
+def load_sentence_encoder(source: str) -> Any:
+    """Return a SentenceTransformer, on the CPU and in single precision, with all its layers."""
+    if not find_spec("sentence_transformers"):
+        raise Unavailable("An encoder as teacher needs the 'neural' extra: pip install '.[neural]'")
+    from sentence_transformers import SentenceTransformer
+
+    if _starts_with_transformer(source):
+        load_encoder(source)  # for its checks: the library would make up missing weights or a tokenizer
+    for folder in (Path(module["path"]) for module in read_settings(source, "modules.json")):
+        safe, other = ((folder / name).as_posix() for name in ("model.safetensors", "pytorch_model.bin"))
+        if not find_file(source, safe) and find_file(source, other):
+            raise ValueError(
+                f"{source} has {other}, and only safetensors weights are read. If you trust it, load it with "
+                "sentence-transformers, and pass that object."
+            )
+    options: dict[str, Any] = {
+        "model_kwargs": {"use_safetensors": True, "dtype": torch.float32},
+        "trust_remote_code": False,
+    }
+    with _quiet():
+        model = SentenceTransformer(source, device="cpu", local_files_only=Path(source).is_dir(), **options)
+    if (network := model.transformers_model) is not None:
+        check_tokenizer(model.tokenizer, network, source)
+        model.max_seq_length = token_limit(network, model.tokenizer)
+        model.tokenizer.pad_token = model.tokenizer.pad_token or model.tokenizer.eos_token
+    return model
 
 
 def load_tokenizer(source: str, network: Any) -> Any:
@@ -165,6 +203,12 @@ def _load_network(source: str, kind: Any, **options: Any) -> tuple[Any, dict[str
         failure = NoHead if "Unrecognized configuration class" in str(error) else ValueError
         raise failure(f"The Hugging Face model {source} cannot be loaded: {_brief(error)}") from error
     return network.eval(), loading
+
+
+def _starts_with_transformer(source: str) -> bool:
+    """Tell whether transformers can open the folder, unlike some that sentence-transformers saves."""
+    modules = read_settings(source, "modules.json")
+    return not modules or (modules[0]["type"].endswith("Transformer") and modules[0]["path"] in ("", "."))
 
 
 def _check_weights(source: str) -> None:

@@ -17,18 +17,14 @@ from clausewise._utils.spreadsheet import save_csv
 from clausewise._utils.statistics import share
 from clausewise._utils.templates import render
 from clausewise.adapters.models import Adapted
-from clausewise.auditing.check import Check
-from clausewise.auditing.examples import show_examples
+from clausewise.auditing.check import TEMPLATE
+from clausewise.auditing.examples import around, show_examples
 from clausewise.auditing.report import AuditReport
-from clausewise.auditing.sentences import describe_skipped
-from clausewise.auditing.shortcuts import describe_triggers
-from clausewise.auditing.tables import in_percent, percent, readable
+from clausewise.auditing.shortcuts import describe_triggers, is_tag
+from clausewise.auditing.tables import percent, plain, readable
 from clausewise.auditing.texts import AuditTexts
 from clausewise.pages import PAGE
 from clausewise.pages.style import PALETTE
-
-_TESTS = ("contrast", "built", "negation")
-_TEXT_COLUMNS = ["example", "source"]
 
 
 def write_audit(
@@ -52,69 +48,47 @@ def write_audit(
         "format": 1,
         "data": {"name": data.name, "texts": len(data.texts), "labelled": data.labels is not None},
         **first,
-        "shortcut_controls": _plain(trigger_controls, "index"),
+        "shortcut_controls": plain(trigger_controls),
         "compared": others,
     }
     text = json.dumps(figures, indent=1, ensure_ascii=False, allow_nan=False)
     (folder / "audit.json").write_text(f"{text}\n", encoding="utf-8")
-    if n_examples:
-        for test, check in zip(_TESTS, reports[first["model"]].checks, strict=True):
-            if len(check.cases):
-                save_csv(
-                    check.cases.reset_index(drop=test != "contrast", names="row"), folder / f"{test}.csv"
-                )
+    files = {}
+    for check in reports[first["model"]].checks:
+        if n_examples and len(check.cases):
+            key, cases = check.question.key, check.cases
+            files[key] = f"{key}.csv"
+            # Only natural sentences are rows of the user's table.
+            save_csv(cases.reset_index(drop=key != "contrast", names="row"), folder / files[key])
 
-    page = render(
-        "pages/audit.html",
-        {"readable": readable, "in_percent": in_percent},
-        describe_skipped=describe_skipped,
-        describe_triggers=describe_triggers,
-        paint=paint,
-        pass_rate=lambda check: percent(*share(check.cases.passes)),
-        percent=percent,
-        show_examples=show_examples,
-        title=f"Audit of {first['model']}",
+    helpers = (around, describe_triggers, is_tag, paint, percent, show_examples)
+    body = render(
+        TEMPLATE,
+        **{helper.__name__: helper for helper in helpers},
+        view="page",
+        subject=first["model"],
         data=data,
         models=models,
         reports=reports,
         triggers=triggers,
-        trigger_controls=trigger_controls,
+        trigger_controls=readable(trigger_controls),
         n_examples=n_examples,
+        files=files,
         picture=_picture(reports) if others else None,
     )
+    page = render("pages/audit.html", title=f"Audit of {first['model']}", body=body)
     (folder / PAGE).write_text(page, encoding="utf-8")
 
 
 def _figures(name: str, report: AuditReport, triggers: pd.DataFrame) -> dict[str, Any]:
-    tests = {test: _test_figures(check) for test, check in zip(_TESTS, report.checks, strict=True)}
-    tests["contrast"] |= {
-        "summary": _plain(report.summary, "index"),
-        "skipped": report.skipped,
-    }
-    tests["shortcuts"] = {
+    figures: dict[str, Any] = {"model": name, **report.to_dict()}
+    figures["tests"]["shortcuts"] = {
         "verdict": describe_triggers(triggers),
         "pass_rate": None,
         **triggers.attrs,
-        "triggers": _plain(triggers.drop(columns=_TEXT_COLUMNS), "records"),
+        "triggers": plain(triggers.drop(columns=["example", "source"]), "records"),
     }
-    return {"model": name, "tests": tests, "notes": report.notes}
-
-
-def _test_figures(check: Check) -> dict[str, Any]:
-    rates = pd.Series(share(check.cases.passes), index=["pass_rate", "pass_rate_low", "pass_rate_high"])
-    return {
-        "verdict": check.verdict,
-        "outcome": check.outcome,
-        "cases": len(check.cases),
-        **_plain(rates, "index"),
-        "summary": _plain(check.summary, "index"),
-        "by_marker": _plain(check.by_marker, "index"),
-    }
-
-
-def _plain(table: pd.DataFrame | pd.Series, orient: Any) -> Any:
-    """Return a table as plain values, with None for NaN."""
-    return json.loads(table.to_json(orient=orient))
+    return figures
 
 
 def _picture(reports: Mapping[str, AuditReport]) -> str:
@@ -126,12 +100,14 @@ def _picture(reports: Mapping[str, AuditReport]) -> str:
 
 def plot_checks(reports: Mapping[str, AuditReport]) -> Figure:
     """Draw each test's pass rate with its 95% interval, with a row for each model."""
-    figure, axes = plt.subplots(1, 3, sharex=True, sharey=True, figsize=(10, 1.2 + 0.36 * len(reports)))
-    for panel, *checks in zip(axes, *(report.checks for report in reports.values()), strict=True):
+    tests = list(zip(*(report.checks for report in reports.values()), strict=True))
+    size = 6, 0.4 + len(tests) * (0.5 + 0.26 * len(reports))  # one column, which a phone can show
+    figure, axes = plt.subplots(len(tests), sharex=True, squeeze=False, figsize=size, layout="constrained")
+    for panel, checks in zip(axes.flat, tests, strict=True):
         rate, low, high = 100 * np.transpose([share(check.cases.passes) for check in checks])
         reach = np.abs([rate - low, high - rate])
         panel.errorbar(rate, range(len(checks)), xerr=reach, fmt="o", color=PALETTE[0], clip_on=False)
         panel.set(title=checks[0].name, xlim=(0, 100), ylim=(len(checks) - 0.5, -0.5))
-    axes[0].set_yticks(range(len(reports)), [name.rsplit("/", 1)[-1] for name in reports])
-    axes[1].set_xlabel("Pass rate (%), with 95% interval")
+        panel.set_yticks(range(len(reports)), [name.rsplit("/", 1)[-1] for name in reports], parse_math=False)
+    panel.set_xlabel("Pass rate (%), with 95% interval")
     return figure

@@ -29,6 +29,7 @@ def audit_table_file(
     print(f"Report: {page}", flush=True)
     if fail_under is None:
         return 0
+    # The notebook ran in a process of its own, so this file is the one way back for its figures.
     tests = json.loads((folder / "audit.json").read_text(encoding="utf-8"))["tests"]
     rated = {name: test for name, test in tests.items() if test["pass_rate"] is not None}
     if not rated:  # a gate that tests nothing must not pass

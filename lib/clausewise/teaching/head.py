@@ -6,12 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize_scalar
+from scipy.sparse import csr_array
 from scipy.special import log_softmax, softmax
 from sklearn.linear_model import LogisticRegression
-
-from clausewise.teaching.propagation import neighbour_graph, propagate
+from sklearn.neighbors import kneighbors_graph
+from sklearn.preprocessing import normalize
 
 N_FOLDS = 5
+MAX_TEXTS = 12_000  # the search for neighbours takes time in proportion to the square of this
+_N_NEIGHBOURS = 10
+_NEIGHBOURS_SHARE = 0.75
+_N_STEPS = 8
 _MIN_UNLABELLED = 200
 _STRENGTHS = (2.0, 20.0)  # scikit-learn's C, for centred vectors whose mean length is 1
 
@@ -46,13 +51,13 @@ def fit_head(labelled: NDArray, codes: NDArray[np.intp], unlabelled: NDArray) ->
     held_out_codes = best.codes
 
     if len(unlabelled) >= max(n, _MIN_UNLABELLED):
-        graph, smoothed_codes = neighbour_graph(vectors), codes.copy()
+        graph, smoothed_codes = _neighbour_graph(vectors), codes.copy()
         for fold, (fold_weights, fold_bias) in best.fits.items():
             chances = softmax(best.factor * (vectors @ fold_weights + fold_bias), axis=1)
             known, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            smoothed_codes[held] = propagate(graph, chances, known, codes[known])[held].argmax(axis=1)
+            smoothed_codes[held] = _propagate(graph, chances, known, codes[known])[held].argmax(axis=1)
         if np.sum(smoothed_codes == codes) >= np.sum(held_out_codes == codes):
-            chances = propagate(graph, softmax(vectors @ weights + bias, axis=1), np.arange(n), codes)
+            chances = _propagate(graph, softmax(vectors @ weights + bias, axis=1), np.arange(n), codes)
             weights, bias = _regression(vectors, chances.argmax(axis=1), best.strength, chances.max(axis=1))
             held_out_codes = smoothed_codes
     return Head(weights / scale, bias - centre @ weights / scale, held_out_codes)
@@ -94,7 +99,10 @@ def _regression(
 
 
 def _calibrate(logits: NDArray, codes: NDArray[np.intp]) -> tuple[float, float]:
-    """Return the least cross-entropy that a multiple of the logits has, and that multiple."""
+    """Return the least cross-entropy that a multiple of the logits has, and that multiple.
+
+    `fit_temperature` has no prior and gives no loss, and this loss chooses the head's penalty.
+    """
 
     def loss(log_factor: float) -> float:
         right = log_softmax(logits * np.exp(log_factor), axis=1)[np.arange(len(codes)), codes]
@@ -102,3 +110,22 @@ def _calibrate(logits: NDArray, codes: NDArray[np.intp]) -> tuple[float, float]:
 
     best = minimize_scalar(loss, bounds=(-3, 3), method="bounded", options={"xatol": 0.01})
     return float(best.fun), float(np.exp(best.x))
+
+
+def _neighbour_graph(vectors: NDArray) -> csr_array:
+    """Return the (texts, texts) matrix that averages over each text's neighbours."""
+    vectors = vectors - vectors.mean(axis=0)
+    variances, axes = np.linalg.eigh(vectors.T @ vectors)
+    # Partial whitening keeps a few strong directions from deciding every distance.
+    damped = vectors @ axes / (variances.clip(min=0) + (variances.mean() or 1.0)) ** 0.25
+    return csr_array(kneighbors_graph(normalize(damped), _N_NEIGHBOURS)) / _N_NEIGHBOURS
+
+
+def _propagate(graph: csr_array, chances: NDArray, known: NDArray, codes: NDArray) -> NDArray:
+    """Smooth (texts, classes) probabilities. The texts at `known` stay with the classes in `codes`."""
+    smoothed, labels = chances.copy(), np.eye(chances.shape[1])[codes]
+    for _ in range(_N_STEPS):
+        smoothed[known] = labels
+        smoothed = (1 - _NEIGHBOURS_SHARE) * chances + _NEIGHBOURS_SHARE * (graph @ smoothed)
+    smoothed[known] = labels
+    return smoothed

@@ -16,8 +16,7 @@ from clausewise._utils.progress import progress
 from clausewise.adapters.models import Adapted, adapt
 from clausewise.adapters.opening import is_hugging_face_source
 from clausewise.data.tokens import as_texts
-from clausewise.teaching.head import fit_head
-from clausewise.teaching.propagation import MAX_TEXTS
+from clausewise.teaching.head import MAX_TEXTS, fit_head
 from clausewise.teaching.swaps import WordVectors, as_word_vectors
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
@@ -84,8 +83,6 @@ class EncoderTeacher(Teacher):
 
     def vectors(self, texts: Sequence[str]) -> Iterator[NDArray]:
         """Yield the sentence vectors of some of the texts at a time, in order."""
-        if hasattr(self.model, "blocks"):
-            return self.model.blocks(texts)
         return (np.asarray(self.model.encode(block), np.float32) for block in _in_blocks(texts))
 
     def blocks(self, texts: Sequence[str]) -> Iterator[NDArray[np.float64]]:
