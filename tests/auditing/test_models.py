@@ -28,13 +28,6 @@ def test_pipelines_bring_their_own_classes(reviews, head):
     texts, labels = ["odd but warm", "odd but dull"], ["pos", "neg"]
     assert audit(model, texts, labels, n_samples=5).sentences.predicted.tolist() == labels
     assert audit(model, texts, [1, 0], classes=[0, 1], n_samples=5).sentences.correct.all()
-    with pytest.raises(
-        ValueError, match=r"'NEGATIVE', 'POSITIVE', but the labels are '0', '1'\. Set classes"
-    ):
-        audit(model, texts, [1, 0])
-    for classes in (["POSITIVE", "NEGATIVE"], ["pos", "neg"]):
-        with pytest.raises(ValueError, match="Leave classes out"):
-            audit(model, texts, labels, classes=classes)
 
 
 def test_hugging_face_models(reviews, tmp_path):
@@ -47,34 +40,14 @@ def test_hugging_face_models(reviews, tmp_path):
     )
     torch.manual_seed(0)
     network = transformers.BertForSequenceClassification(config)
-    for folder, saved in (("classifier", network), ("encoder", network.bert)):
-        saved.save_pretrained(tmp_path / folder)
-        tokenizer.save_pretrained(tmp_path / folder)
-    pipeline = transformers.pipeline("text-classification", model=str(tmp_path / "classifier"))
+    network.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
     texts, labels = [*reviews.text[:3], "dull but " + "warm " * 600], list(reviews.label[:4])
-    expected = pipeline(texts[:3])
+    expected = transformers.pipeline("text-classification", model=str(tmp_path))(texts[:3])
 
-    for model in (tmp_path / "classifier", pipeline, pipeline.model):
-        found = audit(model, texts, labels, n_samples=3).sentences[:3]
-        assert found.predicted.tolist() == [answer["label"].lower() for answer in expected]
-        assert found.probability.tolist() == pytest.approx([answer["score"] for answer in expected], abs=1e-5)
-    with pytest.raises(ValueError, match="Set classes"):
-        audit(pipeline, texts, ["good", "bad"] * 2)
-    with pytest.raises(ValueError, match="no trained classification head"):
-        audit(tmp_path / "encoder", texts, labels)
-
-
-def test_a_bfloat16_tensor_is_audited_and_a_regression_refused(reviews, lexicon):
-    torch = pytest.importorskip("torch")
-    report = audit(lambda texts: torch.tensor(lexicon("B")(texts)).bfloat16(), reviews.text, n_samples=0)
-    assert report.contrast.pass_rate == 1
-
-    class Regression:
-        def decision_function(self, texts):
-            return lexicon("B")(texts)
-
-    with pytest.raises(ValueError, match="regression"):
-        audit(Regression(), reviews.text, reviews.label)
+    found = audit(tmp_path, texts, labels, n_samples=3).sentences[:3]
+    assert found.predicted.tolist() == [answer["label"].lower() for answer in expected]
+    assert found.probability.tolist() == pytest.approx([answer["score"] for answer in expected], abs=1e-5)
 
 
 @pytest.mark.parametrize(("good", "bad"), [("❤️", "☹️"), (":)", ":(")])

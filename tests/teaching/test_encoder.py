@@ -118,6 +118,15 @@ def test_the_vectors_are_those_of_sentence_transformers(tmp_path, make):
     assert teacher.word_vectors.words == ([] if make is static else WORDS[5:9])
 
 
+def test_a_decoder_without_a_padding_token_is_an_encoder_too(tmp_path):
+    vocabulary = {piece: number for number, piece in enumerate(["<|endoftext|>", "Ġ", "a", "b", "Ġa"])}
+    transformers.GPT2Tokenizer(vocab=vocabulary, merges=[("Ġ", "a")]).save_pretrained(tmp_path / "gpt")
+    config = transformers.GPT2Config(vocab_size=5, n_embd=8, n_layer=1, n_head=1)
+    transformers.GPT2Model(config).save_pretrained(tmp_path / "gpt")
+    vectors = SentenceEncoder(str(tmp_path / "gpt")).encode(["a b a", "", "b"])
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=0.01)
+
+
 def test_a_layer_without_safetensors_is_refused(tmp_path):
     stack(tmp_path, layers.Dense(8, 4))
     (tmp_path / "model/2_Dense/model.safetensors").rename(tmp_path / "model/2_Dense/pytorch_model.bin")

@@ -9,12 +9,9 @@ A run replaces only its own rows. The settings with reviews need reviews/critics
 
 import os
 import sys
-import tempfile
-import time
 import warnings
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -112,11 +109,6 @@ def encoders(*names):
             known, rest, _, _ = draw(setting, 0)
             teacher = fit_teacher(encoder, known.text, known.label)
             row[setting.title] = f"{100 * teacher.score(rest.text[:1000], rest.label[:1000]):.1f}"
-        texts = load_corpus("mr").train.text[:300].tolist()
-        with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, CLAUSEWISE_CACHE=empty):
-            start = time.process_time()
-            encoder.encode(texts)
-            row["MR texts a second"] = f"{len(texts) / (time.process_time() - start):.0f}"
         write("teaching_encoders", row)
 
 
