@@ -36,6 +36,7 @@ from clausewise.tsetlin.randomness import below, mix
 NEEDS, FORBIDS = np.int64(0), np.int64(1)  # numba would compile afresh for each plain literal
 INCLUDED = 128
 MAX_PENDING = 127  # an excluded counter plus its pending losses then fits a byte
+AHEAD = np.uint64(24)  # how many clauses early a vote starts to load a counter
 SLOT = 16  # int64 per thread on the vote board: threads do not share a cache line
 NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)  # plain integers would be signed
 
@@ -58,7 +59,7 @@ class Shard(NamedTuple):
     noise: Bytes  # (MAX_PENDING + 1, period + 64), cyclic in its columns
     clauses: Ints  # rows of `counters`; even rows vote for the class
     weights: Ints
-    bits: Bits  # (n, 2, blocks): the included literals, and perhaps some that pending steps have removed
+    bits: Bits  # see `word_at`: the included literals, and perhaps some that pending steps have removed
     sizes: Ints  # (n, 2): how many of `bits` are set
     pending: Ints  # (n, 2)
     offsets: Ints  # (n, 2)
@@ -66,6 +67,7 @@ class Shard(NamedTuple):
     watched_until: Ints  # the last pending count at which it is included, or -1 if none is watched
     outputs: Bytes
     queue: Ints
+    suspects: Longs  # the first of the document's blocks in which a clause forbids one of its features, or -1
     document: Bits  # (blocks,) the current document
     blocks: Ints  # its blocks that are not zero
     n_blocks: Ints  # (1,) how many those are
@@ -111,11 +113,17 @@ def start_of(shard: Shard, i: int, half: int) -> int:
 
 
 @inlined
-def prefetch_bits(shard: Shard, i: int, n_halves: int) -> None:
-    """Start loading a clause's bits. Those of all clauses together outgrow the cache."""
-    width = shard.document.size
-    for block in range(0, n_halves * width + 7, 8):
-        prefetch(shard.bits, 2 * width * i + block)
+def word_at(shard: Shard, i: int, half: int, block: int) -> np.uint64:
+    """Return the place of a block in `bits`. NEEDS are read clause by clause, and FORBIDS block by block."""
+    n, width = shard.clauses.size, shard.document.size
+    return np.uint64(i * width + block if half == NEEDS else (width + block) * n + i)
+
+
+@inlined
+def prefetch_needs(shard: Shard, i: int) -> None:
+    """Start loading a clause's NEEDS bits. Those of all clauses together outgrow the cache."""
+    for block in range(0, shard.document.size + 7, 8):
+        prefetch(shard.bits, shard.document.size * i + block)
 
 
 @inlined
@@ -124,7 +132,7 @@ def stored(shard: Shard, i: int, half: int, feature: int) -> np.int64:
     return np.int64(shard.counters[np.uint64(shard.clauses[i]), half, np.uint64(feature)])
 
 
-@not_inlined
+@inlined
 def sweep(
     shard: Shard, i: int, half: int, present: np.uint64, absent: np.uint64, others_forget: np.uint64,
     draw: np.uint64, ahead: int,
@@ -134,20 +142,21 @@ def sweep(
     `present` and `absent` say whether the counters of such features gain 1; they and `others_forget` are ALL
     or NONE. The half at flat index `ahead` is loaded meanwhile, since waiting for memory is most of the cost.
     """
-    counters, noise, document, bits = shard.counters, shard.noise, shard.document, shard.bits[i, half]
+    counters, noise, document = shard.counters, shard.noise, shard.document
     width, last = noise.shape[1], document.size - 1
     at, row = start_of(shard, i, half), shard.pending[i, half] * width
     column, size = np.int64(shard.offsets[i, half]), 0
     for block in range(last + 1):
         prefetch(counters, ahead + 64 * block)
-        gains = (document[block] & present) | (~document[block] & absent)
+        has = document[np.uint64(block)]
+        gains = (has & present) | (~has & absent)
         forgets, start = ~gains & others_forget, row + column
         gains &= shard.last_block if block == last else ALL
-        if forgets:
-            word = step_block(counters, at + 64 * block, noise, start, start + width, forgets, gains)
+        if gains == ALL:  # most blocks, and a constant mask need not be spread over the bytes
+            word = step_block(counters, at + 64 * block, noise, start, start, NONE, ALL)
         else:
-            word = step_block(counters, at + 64 * block, noise, start, start, NONE, gains)
-        bits[block] = word
+            word = step_block(counters, at + 64 * block, noise, start, start + width, forgets, gains)
+        shard.bits[word_at(shard, i, half, block)] = word
         size += count_bits(word)
         column = column + 128 - width if column + 128 >= width else column + 64
     shard.sizes[i, half], shard.pending[i, half] = size, 0
@@ -170,35 +179,38 @@ def forget(shard: Shard, i: int, half: int, draw: np.uint64) -> None:
         flush(shard, i, half, draw)
 
 
-@not_inlined
-def raise_present(
-    shard: Shard, i: int, half: int, features: Ints, others_forget: np.uint64, draw: np.uint64
-) -> None:
-    """Add 1 to the counters of a document's features, without visiting the others if the features are few.
+@inlined
+def store(shard: Shard, i: int, half: int, feature: int, value: int, raised: int) -> None:
+    """Give a counter a true value, by storing it raised by the pending losses that will be taken from it."""
+    if (stored(shard, i, half, feature) | raised) & INCLUDED:  # otherwise its bit is clear, and stays so
+        at, place = word_at(shard, i, half, feature >> 6), np.uint64(feature & 63)
+        was, now = np.int64((shard.bits[at] >> place) & ONE), value >> 7
+        shard.bits[at] ^= np.uint64(was ^ now) << place
+        shard.sizes[i, half] += now - was
+    shard.counters[np.uint64(shard.clauses[i]), half, np.uint64(feature)] = raised
 
-    A value is stored raised by the pending losses that will be taken from it.
-    """
+
+@inlined
+def raise_present(
+    shard: Shard, i: int, half: int, features: Ints, others_forget: np.uint64, draw: np.uint64, ahead: int
+) -> None:
+    """Add 1 to the counters of a document's features, without visiting the others if the features are few."""
     if features.size > shard.document.size:
-        sweep(shard, i, half, ALL, NONE, others_forget, draw, start_of(shard, i, half))
+        sweep(shard, i, half, ALL, NONE, others_forget, draw, ahead)
         return
     steps = np.int64(shard.pending[i, half])
+    then, highest = steps + np.int64(others_forget & ONE), 0
     for k in range(features.size):
-        true = max(stored(shard, i, half, features[k]) - loss(shard, i, half, features[k], steps), 0)
-        shard.values[k] = min(true + 1, 255)
-    if others_forget:
-        forget(shard, i, half, draw)
-    counters, bits = shard.counters[shard.clauses[i], half], shard.bits[i, half]
-    for k in range(features.size):
-        feature, value = np.uint64(features[k]), np.int64(shard.values[k])
-        raised = value + loss(shard, i, half, features[k], np.int64(shard.pending[i, half]))
-        if raised > 255:
-            flush(shard, i, half, draw)
-            raised = value
-        counters[feature] = raised
-        block, place = feature >> np.uint64(6), feature & np.uint64(63)
-        was, now = np.int64((bits[block] >> place) & ONE), value >> 7
-        bits[block] ^= np.uint64(was ^ now) << place
-        shard.sizes[i, half] += now - was
+        feature = np.int64(features[k])
+        value = min(max(stored(shard, i, half, feature) - loss(shard, i, half, feature, steps), 0) + 1, 255)
+        raised = value + loss(shard, i, half, feature, then)
+        shard.values[k], highest = value, max(highest, raised)
+        store(shard, i, half, feature, value, raised)
+    shard.pending[i, half] = then
+    if then == MAX_PENDING or highest > 255:  # settle the other counters, and write these again
+        flush(shard, i, half, draw)
+        for k in range(features.size):
+            store(shard, i, half, np.int64(features[k]), np.int64(shard.values[k]), np.int64(shard.values[k]))
 
 
 @inlined
@@ -213,9 +225,9 @@ def watch(shard: Shard, i: int, feature: int) -> None:
 
 
 @inlined
-def type_ia(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int) -> None:
+def type_ia(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int, other: int) -> None:
     """Make a clause that fired more like the document."""
-    raise_present(shard, i, NEEDS, features, ALL, draw)
+    raise_present(shard, i, NEEDS, features, ALL, draw, other)
     if shard.watched_until[i] >= 0:
         watch(shard, i, np.int64(shard.watched[i]))
     sweep(shard, i, FORBIDS, NONE, ALL, ALL, draw, ahead)
@@ -229,15 +241,15 @@ def type_ib(shard: Shard, i: int, draw: np.uint64) -> None:
 
 
 @inlined
-def type_ii(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int) -> None:
+def type_ii(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int, other: int) -> None:
     """Raise the literals that would silence a clause that fired wrongly. As it fired, all are excluded."""
-    raise_present(shard, i, FORBIDS, features, NONE, draw)
+    raise_present(shard, i, FORBIDS, features, NONE, draw, other)
     sweep(shard, i, NEEDS, NONE, ALL, NONE, draw, ahead)
     if shard.sizes[i, NEEDS]:  # choose what to watch now, while the half is in cache
         block = shard.document.size - 1
-        while not shard.bits[i, NEEDS, np.uint64(block)]:
+        while not shard.bits[word_at(shard, i, NEEDS, block)]:
             block -= 1
-        watch(shard, i, 64 * block + lowest_bit(shard.bits[i, NEEDS, block]))
+        watch(shard, i, 64 * block + lowest_bit(shard.bits[word_at(shard, i, NEEDS, block)]))
 
 
 @inlined
@@ -249,40 +261,41 @@ def first_included(shard: Shard, i: int, half: int, block: int, suspects: np.uin
         feature = 64 * block + place
         if steps == 0 or stored(shard, i, half, feature) - loss(shard, i, half, feature, steps) >= INCLUDED:
             return feature
-        shard.bits[i, half, block] ^= ONE << np.uint64(place)
+        shard.bits[word_at(shard, i, half, block)] ^= ONE << np.uint64(place)
         shard.sizes[i, half] -= 1
         suspects &= suspects - ONE
     return -1
 
 
 @inlined
-def fires(shard: Shard, i: int) -> bool:
-    """Evaluate a clause whose watched feature did not silence it. An empty one fires, so as to learn."""
+def has_needs(shard: Shard, i: int) -> bool:
+    """Tell whether the document has all that a clause needs, if its watched feature did not settle that."""
     if 0 <= shard.watched_until[i] < shard.pending[i, NEEDS]:  # the watched feature has left
-        shard.bits[i, NEEDS, shard.watched[i] >> 6] &= ~(ONE << np.uint64(shard.watched[i] & 63))
+        watched = np.int64(shard.watched[i])
+        shard.bits[word_at(shard, i, NEEDS, watched >> 6)] &= ~(ONE << np.uint64(watched & 63))
         shard.sizes[i, NEEDS] -= 1
         shard.watched_until[i] = -1
     if shard.sizes[i, NEEDS] > (shard.watched_until[i] >= 0):
         for block in range(shard.document.size - 1, -1, -1):  # later features are rarer: watch those
-            missing = shard.bits[i, NEEDS, np.uint64(block)] & ~shard.document[np.uint64(block)]
+            missing = shard.bits[word_at(shard, i, NEEDS, block)] & ~shard.document[np.uint64(block)]
             if missing:
                 feature = first_included(shard, i, NEEDS, block, missing)
                 if feature >= 0:
                     watch(shard, i, feature)
                     return False
-    if shard.sizes[i, FORBIDS]:
-        for k in range(shard.n_blocks[0]):
-            at = np.uint64(shard.blocks[k])
-            present = shard.bits[i, FORBIDS, at] & shard.document[at]
-            if present and first_included(shard, i, FORBIDS, np.int64(at), present) >= 0:
-                return False
     return True
 
 
-@not_inlined
-def vote(shard: Shard, features: Ints) -> int:
-    """Set every clause's output for a document, and give the signed sum of the weights of those that fire."""
-    n_blocks = 0
+@inlined
+def forbidden(shard: Shard, i: int, block: int) -> np.uint64:
+    """Return those of the document's features in a block that a clause's bits forbid."""
+    return shard.bits[word_at(shard, i, FORBIDS, block)] & shard.document[np.uint64(block)]
+
+
+@inlined
+def read_document(shard: Shard, features: Ints) -> None:
+    """Set `document`, its `blocks` and each clause's `suspects`."""
+    n_blocks, n = 0, np.uint64(shard.clauses.size)
     for block in range(shard.document.size):
         shard.document[block] = 0
     for feature in features:
@@ -290,21 +303,68 @@ def vote(shard: Shard, features: Ints) -> int:
             shard.blocks[n_blocks] = feature >> 6
             n_blocks += 1
         shard.document[feature >> 6] |= ONE << np.uint64(feature & 63)
-    shard.n_blocks[0], n_open = n_blocks, np.uint64(0)
-    for i in range(shard.clauses.size):  # without branches, which would be guessed wrong
+    shard.n_blocks[0] = n_blocks
+    for i in range(n):
+        shard.suspects[i] = -1
+    for k in range(n_blocks - 1, -1, -1):
+        block = np.int64(shard.blocks[k])
+        start, has = word_at(shard, 0, FORBIDS, block), shard.document[block]
+        for i in range(n):  # LLVM vectorises this
+            shard.suspects[i] = block if shard.bits[start + i] & has else shard.suspects[i]
+
+
+@not_inlined
+def vote(shard: Shard, features: Ints) -> int:
+    """Set every clause's output for a document, and give the signed sum of the weights of those that fire.
+
+    Each pass settles some clauses and queues the rest. The long ones have no branches, which would be guessed
+    wrong, so that many reads from memory are under way at once. An empty clause fires, so as to learn.
+    """
+    read_document(shard, features)
+    queue, outputs, n, n_left = shard.queue, shard.outputs, np.uint64(shard.clauses.size), NONE
+    for i in range(n):
         watched = np.uint64(shard.watched[i])
         has = (shard.document[watched >> np.uint64(6)] >> (watched & np.uint64(63))) & ONE
-        shard.outputs[i] = 0
-        shard.queue[n_open] = i
-        n_open += has | np.uint64(shard.pending[i, NEEDS] > shard.watched_until[i])
+        outputs[i] = has | np.uint64(shard.pending[i, NEEDS] > shard.watched_until[i])
+        queue[n_left] = i
+        n_left += outputs[i] & np.uint64(shard.sizes[i, NEEDS] > 0)
+    for k in range(np.int64(n_left)):
+        if k + 2 < np.int64(n_left):
+            prefetch_needs(shard, np.int64(queue[k + 2]))
+        outputs[queue[k]] = has_needs(shard, np.int64(queue[k]))
+
+    n_left = NONE
+    for i in range(n):
+        queue[n_left] = i
+        n_left += outputs[i] & np.uint64(shard.suspects[i] >= 0)
+    for k in range(n_left):
+        j = np.uint64(queue[k])
+        shard.suspects[j] = 64 * shard.suspects[j] + lowest_bit(
+            forbidden(shard, np.int64(j), shard.suspects[j])
+        )
+    n_suspected, n_left = n_left, NONE
+    for k in range(n_suspected):
+        if k + AHEAD < n_suspected:
+            j = np.uint64(queue[k + AHEAD])
+            prefetch(shard.counters, start_of(shard, j, FORBIDS) + shard.suspects[j])
+        j = np.uint64(queue[k])
+        feature = shard.suspects[j]
+        true = stored(shard, j, FORBIDS, feature) - loss(
+            shard, j, FORBIDS, feature, shard.pending[j, FORBIDS]
+        )
+        outputs[j], queue[n_left] = true < INCLUDED, j
+        n_left += np.uint64(true < INCLUDED)
+    for k in range(n_left):  # their first suspect had left
+        c = np.int64(queue[k])
+        for b in range(shard.n_blocks[0]):
+            block = np.int64(shard.blocks[np.uint64(b)])
+            present = forbidden(shard, c, block)
+            if present and first_included(shard, c, FORBIDS, block, present) >= 0:
+                outputs[c] = 0
+                break
     total = 0
-    for k in range(np.int64(n_open)):
-        if k + 2 < np.int64(n_open) and shard.sizes[shard.queue[k + 2], NEEDS]:
-            prefetch_bits(shard, np.int64(shard.queue[k + 2]), np.int64(1))
-        i = int(np.int64(shard.queue[k]))
-        if fires(shard, i):
-            shard.outputs[i] = 1
-            total += shard.weights[i] * (1 - 2 * (shard.clauses[i] & 1))
+    for i in range(n):
+        total += outputs[i] * shard.weights[i] * (1 - 2 * (shard.clauses[i] & 1))
     return total
 
 
@@ -349,14 +409,16 @@ def give_feedback(
         following = np.int64(shard.queue[k + (k + 1 < np.int64(n_fired))])
         whole = np.int64((shard.clauses[following] & 1) != target)  # the half that its rule visits in full
         ahead, other = start_of(shard, following, whole), start_of(shard, following, 1 - whole)
-        for block in range(shard.n_blocks[0]):
-            prefetch(shard.counters, other + 64 * shard.blocks[block])
-        prefetch_bits(shard, following, np.int64(2))
+        if features.size <= shard.document.size:
+            for block in range(shard.n_blocks[0]):
+                prefetch(shard.counters, other + 64 * shard.blocks[block])
+        if not whole:
+            prefetch_needs(shard, following)
         if (shard.clauses[i] & 1) == target:
-            type_ii(shard, i, features, draw, ahead)
+            type_ii(shard, i, features, draw, ahead, other)
             shard.weights[i] -= shard.weights[i] > 1
         elif within_budget(shard, i, rules.max_literals, draw):
-            type_ia(shard, i, features, draw, ahead)
+            type_ia(shard, i, features, draw, ahead, other)
             shard.weights[i] += rules.weighted
         else:
             type_ib(shard, i, draw)
