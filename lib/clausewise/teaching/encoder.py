@@ -27,7 +27,7 @@ class SentenceEncoder:
         self.name, self.model = source, huggingface.load_sentence_encoder(source)
         self.prefix, device = _prefix(source, self.model), best_device()
         precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
-        vocabulary = getattr(getattr(self.model, "tokenizer", None), "get_vocab", dict)()
+        vocabulary: dict = getattr(getattr(self.model, "tokenizer", None), "get_vocab", dict)()
         limits = self.model.max_seq_length, self.model.truncate_dim
         reading = sorted(vocabulary.items()), self.model.preprocess([_PROBE]), self.prefix, limits
         digest = hashlib.sha256(repr((self.model, reading, precision)).encode())
@@ -69,7 +69,7 @@ def _prefix(source: str, model: Any) -> str:
     card = huggingface.find_file(source, "README.md")
     in_card = card and b'Each input text should start with "query: "' in card.read_bytes()
     in_name = re.search(r"(^|[_-])e5-(small|base|large)(?!.*instruct)", Path(source).name)
-    first_words = next(model.parameters(), torch.zeros(1)).detach()[:200].half().numpy()
+    first_words = next(model.parameters(), torch.zeros(1)).detach()[:200].half().numpy().tobytes()
     return (
         "query: " if in_card or in_name or hashlib.sha256(first_words).hexdigest()[:16] == _E5_SMALL else ""
     )

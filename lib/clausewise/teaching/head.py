@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import normalize
+
+from clausewise.rules.calibration import fit_temperature
 
 N_FOLDS = 5
 MAX_TEXTS = 12_000  # the search for neighbours takes time in proportion to the square of this
@@ -64,7 +65,10 @@ def fit_head(labelled: NDArray, codes: NDArray[np.intp], unlabelled: NDArray) ->
 
 
 def stratified_folds(codes: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Deal each class's texts to the folds in turn. A class's only text is in no fold, and gets -1."""
+    """Deal each class's texts to the folds in turn. A class's only text is in no fold, and gets -1.
+
+    scikit-learn's folds warn of or refuse such small classes, and `data.splits` only holds out one part.
+    """
     order = np.lexsort((np.random.default_rng(0).random(len(codes)), codes))
     order = order[np.bincount(codes)[codes[order]] > 1]
     folds = np.full(len(codes), -1)
@@ -85,7 +89,8 @@ def _cross_validate(vectors: NDArray, codes: NDArray[np.intp], folds: NDArray, s
     for fold in np.unique(folds[held]):
         weights, bias = fits[fold] = _regression(vectors[folds != fold], codes[folds != fold], strength)
         logits[folds == fold] = vectors[folds == fold] @ weights + bias
-    return _Trial(strength, *_calibrate(logits[held], codes[held]), logits.argmax(axis=1), fits)
+    fitted = fit_temperature(logits[held], np.eye(logits.shape[1])[codes[held]], prior=1)
+    return _Trial(strength, fitted.loss, 1 / fitted.temperature, logits.argmax(axis=1), fits)
 
 
 def _regression(
@@ -96,20 +101,6 @@ def _regression(
     if len(bias) == 1:
         return np.hstack([-weights, weights]) / 2, np.r_[-bias, bias] / 2
     return weights, bias
-
-
-def _calibrate(logits: NDArray, codes: NDArray[np.intp]) -> tuple[float, float]:
-    """Return the least cross-entropy that a multiple of the logits has, and that multiple.
-
-    `fit_temperature` has no prior and gives no loss, and this loss chooses the head's penalty.
-    """
-
-    def loss(log_factor: float) -> float:
-        right = log_softmax(logits * np.exp(log_factor), axis=1)[np.arange(len(codes)), codes]
-        return log_factor**2 - right.sum()  # the prior decides when few texts are held out
-
-    best = minimize_scalar(loss, bounds=(-3, 3), method="bounded", options={"xatol": 0.01})
-    return float(best.fun), float(np.exp(best.x))
 
 
 def _neighbour_graph(vectors: NDArray) -> csr_array:
