@@ -47,7 +47,7 @@ def as_labels(labels: Any, n_texts: int | None = None) -> NDArray:
         raise ValueError(f"There are {n_texts:,} texts but {len(values):,} labels.")
     if kinds and all(issubclass(kind, str) for kind in kinds):
         return np.array(values if kinds == {str} else list(map(str, values)), dtype=object)
-    for row, value in enumerate(values):
+    for row, value in enumerate(() if kinds <= {int, bool} else values):
         if not isinstance(value, str | Real | np.bool_) or value != value:
             raise ValueError(f"Label {row} is {value!r}: missing, or neither a word nor a number.")
     if any(issubclass(kind, str) for kind in kinds):

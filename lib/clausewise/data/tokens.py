@@ -121,7 +121,9 @@ def as_texts(texts: Any) -> list[str]:
         raise ValueError("Expected a list of texts, not a single string: write [text].")
     if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping) or not isinstance(texts, Iterable):
         raise ValueError("Expected a list or one column of texts, such as table['text'].")
-    texts = list(texts)
+    texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
+    if set(map(type, texts)) == {str} and max(map(len, texts)) <= MAX_CHARACTERS:
+        return texts
     for row, text in enumerate(texts):
         if not isinstance(text, str):
             raise ValueError(f"Text {row} is {text!r:.40}, not a string. Drop missing texts or make them ''.")

@@ -224,15 +224,15 @@ class RuleClassifier(RuleModel):
 
         texts, parameters = as_texts(texts), self.get_params(deep=False)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
-        machine = choose_machine(parameters, targets)
-        parameters |= {name: value for name, value in machine.feature_defaults if parameters[name] is None}
-        options = checked_options(parameters)
-        check_number("calibration", self.calibration, 0, 0.5)
-        vectors = load_vectors(self.vectors) if self.vectors is not None and options.expands else None
         if not targets.weights.all():
             rows = np.flatnonzero(targets.weights)
             texts, targets = [texts[row] for row in rows], targets.take(rows)
         tokens = read(texts)
+        machine = choose_machine(parameters, targets, float(np.median(np.diff(tokens.offsets))))
+        parameters |= {name: value for name, value in machine.feature_defaults if parameters[name] is None}
+        options = checked_options(parameters)
+        check_number("calibration", self.calibration, 0, 0.5)
+        vectors = load_vectors(self.vectors) if self.vectors is not None and options.expands else None
         for message in unused_options(options, vectors is not None, tokens.vocabulary):
             warnings.warn(message, stacklevel=3)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from sklearn.utils import check_random_state
 
 from clausewise._utils.checks import check_number
@@ -30,8 +30,11 @@ _PLAIN_ONLY = {
 }
 
 
-def choose_machine(parameters: Parameters, targets: Targets) -> "PlainMachine | FuzzyMachine":
-    """Return the machine that a `RuleClassifier`'s parameters ask for, or say which of them is wrong."""
+def choose_machine(parameters: Parameters, targets: Targets, length: float) -> "PlainMachine | FuzzyMachine":
+    """Return the machine that a `RuleClassifier`'s parameters ask for, or say which of them is wrong.
+
+    `length` is the median number of tokens in a training text.
+    """
     fuzzy = parameters["fuzzy"]
     plain = PlainMachine.suited(parameters, targets)  # this checks the settings of both
     asked = [name for name, unused in _PLAIN_ONLY.items() if parameters[name] != unused]
@@ -45,7 +48,7 @@ def choose_machine(parameters: Parameters, targets: Targets) -> "PlainMachine | 
     if not fuzzy and targets.multilabel:
         cause = asked[0] if parameters["fuzzy"] is None else "fuzzy=False"
         raise ValueError(f"Several labels for a text need fuzzy clauses. Leave out {cause}.")
-    return FuzzyMachine.suited(parameters, targets) if fuzzy else plain
+    return FuzzyMachine.suited(parameters, targets, length) if fuzzy else plain
 
 
 def _given(parameters: Parameters, **defaults: Any) -> dict[str, Any]:
@@ -130,15 +133,19 @@ class Recipe(NamedTuple):
 
 WIDE = Recipe(192, 1500, 12, 3, 0.25, (2, 4, 1), step=4, release=10, forget=2, block=8, sampling=1.0)
 NARROW = Recipe(96, 128, 15, 2, 0.1, (1, 2, 1), step=2, release=12, forget=1, block=10, sampling=0.12)
+# A clause that a text has too few features to silence is never made to forget. It comes to forbid every
+# feature, and then only counts words. So short texts get a small L, and a step no larger than `forget`.
+SHORT = Recipe(96, 100, 7, 3, 0.1, (1, 2, 1), step=1, release=12, forget=1, block=8, sampling=1.0)
+SHORT_TEXT = 6  # tokens
 
 
-def _suited_recipe(targets: Targets, n_epochs: int | None) -> Recipe:
+def _suited_recipe(targets: Targets, length: float, n_epochs: int | None) -> Recipe:
     """A wide margin resists noisy labels, but even the rarest class must give enough feedback to reach it."""
-    n_classes, rarest = (
-        len(targets.classes),
-        (targets.weights @ targets.matrix).min() / targets.weights.mean(),
-    )
+    n_classes = len(targets.classes)
+    rarest = (targets.weights @ targets.matrix).min() / targets.weights.mean()
     few = n_classes <= 8
+    if length <= SHORT_TEXT:
+        return SHORT if few else NARROW._replace(voting_epochs=5)
     if targets.multilabel or not (n_classes == 2 or (few and rarest >= 500)):
         return NARROW._replace(n_clauses=2 * NARROW.n_clauses) if few else NARROW
     limit = min(WIDE.vote_limit, max(int(rarest * (n_epochs or WIDE.n_epochs) / 20), 32))
@@ -147,7 +154,7 @@ def _suited_recipe(targets: Targets, n_epochs: int | None) -> Recipe:
 
 @dataclass(frozen=True)
 class FuzzyMachine:
-    """Teams of fuzzy clauses. docs/rules.md gives the rules, and params/search the choice of the defaults."""
+    """Teams of fuzzy clauses. docs/rules.md gives the rules."""
 
     recipe: Recipe
     seed: int
@@ -156,9 +163,9 @@ class FuzzyMachine:
     feature_defaults = (("max_features", 50_000), ("stems", True))
 
     @classmethod
-    def suited(cls, parameters: Parameters, targets: Targets) -> "FuzzyMachine":
+    def suited(cls, parameters: Parameters, targets: Targets, length: float) -> "FuzzyMachine":
         """Fill in the settings that were left at None."""
-        recipe = _suited_recipe(targets, parameters["n_epochs"])
+        recipe = _suited_recipe(targets, length, parameters["n_epochs"])
         given = {name: parameters[name] for name in Recipe._fields if parameters.get(name) is not None}
         if not isinstance(parameters["fuzzy"], bool | np.bool_ | None):
             given["fuzziness"] = (int(parameters["fuzzy"]),)
@@ -191,10 +198,7 @@ class FuzzyMachine:
 
     def learn(self, X: csr_array, targets: Targets, observe: Observer | None = None) -> FuzzyClauses:
         """Train, and then show `observe` the clauses as they stood after each epoch."""
-        lessons, n_epochs = (
-            Lessons(X, targets.matrix, targets.weights / targets.weights.mean()),
-            self.recipe.n_epochs,
-        )
+        lessons, n_epochs = _lessons(X, targets), self.recipe.n_epochs
         voting = np.arange(n_epochs, 0, -3)[: self.recipe.voting_epochs][::-1]
         epochs = np.arange(1, n_epochs + 1) if observe else voting
         clauses = train_fuzzy(
@@ -211,3 +215,18 @@ class FuzzyMachine:
         for epoch in epochs:
             observe(clauses.keep(epoch_of_team == epoch))
         return clauses.keep(np.isin(epoch_of_team, voting))
+
+
+def _lessons(X: csr_array, targets: Targets) -> Lessons:
+    """Add an empty text, so that the answer for texts with no known word is learned too.
+
+    It stands for the training texts that share no feature with another, and has their mean target.
+    """
+    repeats = targets.weights / targets.weights.mean()
+    lone = repeats * ~(X @ (X.sum(axis=0) > 1))
+    if not lone.any():
+        return Lessons(X, targets.matrix, repeats)
+    empty, mean = csr_array((1, X.shape[1]), dtype=bool), csr_array([lone @ targets.matrix / lone.sum()])
+    return Lessons(
+        vstack([X, empty], "csr"), vstack([targets.matrix, mean], "csr"), np.r_[repeats, lone.sum()]
+    )

@@ -131,11 +131,14 @@ def _from_matrix(matrix: csr_array, labels: Any) -> Targets:
 
 
 def _from_names(labels: Any) -> Targets:
-    multilabel = getattr(labels, "ndim", 1) == 1 and any(isinstance(cell, SETS) for cell in labels)
+    cells = np.asarray(labels, object).tolist() if hasattr(labels, "shape") else labels
+    multilabel = getattr(labels, "ndim", 1) == 1 and any(
+        issubclass(kind, SETS) for kind in set(map(type, cells))
+    )
     if isinstance(labels, list) and all(isinstance(cell, list | tuple) and len(cell) == 1 for cell in labels):
         multilabel = False  # a column vector, as `table[["label"]].values.tolist()` gives
     if multilabel:
-        sets = [_label_set(cell, row) for row, cell in enumerate(labels)]
+        sets = [_label_set(cell, row) for row, cell in enumerate(cells)]
         flat, sizes = as_labels([label for cell in sets for label in cell]), list(map(len, sets))
     else:
         flat = as_labels(labels)
