@@ -1,8 +1,13 @@
+import copy
 import io
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 
-from clausewise import load_model
+from clausewise import RuleBook, load_model
+
+from . import reference
 
 
 @pytest.fixture(scope="module")
@@ -44,3 +49,35 @@ def test_a_text_to_which_no_rule_applies_is_unsure(book):
     assert answers.unsure.tolist() == [False, True]
     assert answers.reason.tolist() == ["stole* OR theft (+9)", "no rule applies"]
     assert "no rule applies" in str(book.explain("hello"))
+
+
+@settings(max_examples=25)
+@given(reference.books(max_rules=3), reference.texts)
+def test_explanations_and_probabilities_agree_with_the_answer(book, text):
+    model, expected = RuleBook.of(book), reference.predict(book, text)
+    why, chances = model.explain(text), model.predict_proba([text])[0]
+    sums = why.rules.groupby("label").points.sum().reindex(book.labels, fill_value=0)
+    assert (why.label, sums.to_dict()) == (expected, reference.points(book, text))
+    assert expected == (
+        model.classes_[chances > 0.5].tolist() if book.multilabel else book.labels[chances.argmax()]
+    )
+
+
+def test_priority_and_otherwise_are_explained():
+    model = load_model(Path(__file__).parents[1] / "fixtures/rules-2.yaml")
+    texts = ["My card was stolen before it arrived", "Hello"]
+    why = model.explain(texts[0])
+    assert (why.rules.matched.tolist(), why.overruled.label.tolist()) == (["stolen"], ["card_arrival"])
+    assert "by a rule of priority 1" in str(why) and "Not counted" in why._repr_html_()
+    assert model.explain(texts[1]).rules.to_numpy().tolist() == [["general", "(otherwise)", 1, ""]]
+    assert model.decide(texts).reason.tolist() == [
+        'stole* OR "organi?ed crime" (+1, priority 1)',
+        "no rule applies",
+    ]
+    assert "@card: card*, visa, mastercard" in str(model)
+
+
+def test_a_book_without_texts_shows_no_support(book):
+    fitted = RuleBook(max_terms=2).fit(["yes", "no"] * 5, ["a", "b"] * 5)
+    assert (fitted.rules().support == 5).all()
+    assert book.rules().support.isna().all() and copy.deepcopy(fitted).rules().support.isna().all()

@@ -30,6 +30,7 @@ def test_a_student_learns_words_that_no_labelled_text_has(student, encoder, revi
     assert teach(student, texts, labels, unlabelled=reviews(400, seed=2)[0], teacher=encoder) is student
     assert student.score(*test) > 0.95
     assert student.agreement_ > 0.9
+    assert not hasattr(student.fit(texts, labels), "agreement_")
 
 
 def test_a_saved_student_needs_neither_torch_nor_the_teacher(tmp_path, encoder, reviews):

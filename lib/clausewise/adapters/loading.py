@@ -7,12 +7,12 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 
-def load_model(path: str | os.PathLike[str] | IO[bytes]) -> Any:
+def load_model(path: str | os.PathLike[str] | IO[bytes] | IO[str]) -> Any:
     """Open a model file or a rule file, from this version or any earlier one. Nothing in it is executed.
 
     Parameters
     ----------
-    path : path or binary file
+    path : path or open file
         What a model's `save` wrote, or a rule book that someone wrote or edited, in YAML or as a workbook.
 
     Returns
@@ -21,14 +21,23 @@ def load_model(path: str | os.PathLike[str] | IO[bytes]) -> Any:
 
     Examples
     --------
-    >>> text = b"format: 1\\nstart: {ham: 1}\\nrules: [{label: spam, points: 2, when: 'win* AND prize'}]"
-    >>> load_model(io.BytesIO(text)).predict(["You are the winner of a prize", "See you at six"]).tolist()
+    >>> text = "format: 2\\notherwise: ham\\nrules: [{label: spam, points: 2, when: 'win* AND prize'}]"
+    >>> load_model(io.StringIO(text)).predict(["You are the winner of a prize", "See you at six"]).tolist()
     ['spam', 'ham']
     """
-    if isinstance(path, str | os.PathLike):
+    if isinstance(path, str | os.PathLike) and "\n" not in str(path):
         with Path(path).expanduser().open("rb") as opened:
             return load_model(opened)
-    file = path if path.seekable() else io.BytesIO(path.read())
+    if not hasattr(path, "read"):
+        raise ValueError(
+            f"load_model takes a path or an open file, not {path!r:.40}. Wrap a rule file's content in "
+            "io.StringIO or io.BytesIO, or give rules as data to RuleBook.from_rules."
+        )
+    file: Any = path
+    if isinstance(file.read(0), str):
+        file = io.BytesIO(file.read().encode())
+    elif not file.seekable():
+        file = io.BytesIO(file.read())
     name = Path(str(getattr(path, "name", "The file"))).name
     if _is_model_file(file, name):
         from clausewise.rules import model_file

@@ -10,9 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.rulebook.language import Condition, Lists, Term, bind, canonical, lists_in, size
+from clausewise._utils.checks import check_number
+from clausewise.rulebook.language import LIST_NAME, Condition, Lists, Term, bind, canonical, lists_in, size
 from clausewise.rulebook.matcher import Matcher
 from clausewise.rulebook.plan import Plan
+
+MAX_POINTS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,14 @@ class Rule:
     locked: bool = False
     note: str = ""
     priority: int = 0  # above 0, it needs positive points
+
+
+def check_rule(rule: Rule) -> None:
+    """Raise a ValueError if a rule file could not hold this rule's numbers."""
+    check_number("points", rule.points, -MAX_POINTS, MAX_POINTS, whole=True)
+    check_number("priority", rule.priority, 0, MAX_POINTS, whole=True)
+    if rule.priority and rule.points <= 0:
+        raise ValueError("A rule with a priority needs points above 0. To veto a text, use NOT.")
 
 
 class Rejected(NamedTuple):
@@ -135,9 +146,19 @@ class Book:
             sorted(rules),
             [(label, int(self.start.get(label, 0)), float(leads.get(label, 0))) for label in self.labels],
             None if self.otherwise is None else self.labels.index(self.otherwise),
-            [float(self.temperature), bool(self.multilabel), int(self.tokeniser)],
+            [float(self.temperature), bool(self.multilabel), int(self.tokeniser), self.min_lead is None],
         ]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+
+    @property
+    def approval(self) -> str:
+        """Say whether the book is as it was signed. A book that was never signed says nothing."""
+        if self.approved is None:
+            return ""
+        by, date, fingerprint = self.approved
+        if fingerprint == self.fingerprint:
+            return f"Approved by {by} on {date}."
+        return f"Not approved: the book has changed since {by} approved it on {date}."
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -159,6 +180,8 @@ class Book:
         """Return the book with these lists in place of its own, in its rules too."""
         for name in sorted({name for rule in self.rules for name in lists_in(rule.when)} - lists.keys()):
             raise ValueError(f"A rule uses the list @{name}. Change or remove that rule first.")
+        for name in (name for name, terms in lists.items() if not terms or not LIST_NAME.fullmatch(name)):
+            raise ValueError(f"The list {name!r} needs a term, and a name of letters, digits, _ and - alone.")
         rejected = [old for old in self.rejected if lists_in(old.when) <= lists.keys()]
         return replace(
             self,

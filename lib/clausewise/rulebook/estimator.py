@@ -1,6 +1,7 @@
 """RuleBook: a short model that people read, edit, sign off and run anywhere."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from typing import IO, Any, Self
@@ -13,14 +14,15 @@ from sklearn.exceptions import NotFittedError
 from clausewise._utils.checks import as_labels, check_number
 from clausewise.data.tokens import as_texts
 from clausewise.rulebook.book import Book
-from clausewise.rulebook.changes import compare_books
+from clausewise.rulebook.changes import TEMPERATURE, compare_books
 from clausewise.rulebook.explanation import BookExplanation, listing, reasons, rule_table
 from clausewise.rulebook.export import export
-from clausewise.rulebook.language import Term, parse_term
+from clausewise.rulebook.format_1 import either_way, parse_old_term
 from clausewise.rulebook.matching import applies, points
 from clausewise.rulebook.record import MAX_RULES
 from clausewise.rulebook.rule_file import write_book
-from clausewise.rules.base import TextClassifier, sklearn_names
+from clausewise.rulebook.words import Term, parse_term, separate
+from clausewise.rules.base import TextClassifier, record_fit, sklearn_names
 from clausewise.rules.targets import as_targets
 
 
@@ -37,6 +39,9 @@ class RuleBook(TextClassifier):
         The most words, prefixes and phrases that the rules may spell out. A term that gains next to nothing
         is left out, so a book can be smaller. None picks about the smallest size beyond which more terms
         gain less than one point of validation accuracy.
+    min_precision : float or None, default=None
+        The share of the texts that a learned rule applies to that must have its label. At 0.5, each rule is
+        right more often than not, and can be judged on its own. None learns the most accurate book.
     banned : list of str, default=()
         Words, prefixes and phrases that are never learned: alone, in a phrase or under a prefix.
     class_weight : "balanced", dict or None, default=None
@@ -77,16 +82,19 @@ class RuleBook(TextClassifier):
     """
 
     even_sum = 0.5  # points are whole, and a label applies from 1
+    min_precision: float | None = None  # which older pickles lack
 
     def __init__(
         self,
         max_terms: int | None = None,
         *,
+        min_precision: float | None = None,
         banned: Sequence[str] = (),
         class_weight: dict[Any, float] | str | None = None,
         vectors: Any = None,
     ) -> None:
         self.max_terms = max_terms
+        self.min_precision = min_precision
         self.banned = banned
         self.class_weight = class_weight
         self.vectors = vectors
@@ -101,6 +109,7 @@ class RuleBook(TextClassifier):
         self._book, self.size_curve_ = learn_book(texts, targets, max_terms, banned, self.vectors)
         self._training = texts, targets
         self.__dict__.pop("changes_", None)
+        record_fit(self, texts, targets)
         return self
 
     @sklearn_names
@@ -116,9 +125,14 @@ class RuleBook(TextClassifier):
         banned, texts = tuple(dict.fromkeys(self.book_.banned + self._banned_terms())), as_texts(texts)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         newer = type(self)(**self.get_params(deep=False))
-        old = replace(self.book_, max_terms=self._budget(), banned=banned)
+        old = replace(self.book_, max_terms=self._budget(), min_precision=self._floor(), banned=banned)
         newer._book = update_book(old, texts, targets, self.vectors)
-        newer._training, newer.changes_ = (texts, targets), compare_books(self.book_, newer.book_)
+        changes = compare_books(self.book_, newer.book_)
+        newer.changes_ = changes[changes.rule != TEMPERATURE].reset_index(drop=True)
+        newer._training = texts, targets
+        record_fit(newer, texts, targets)
+        if self.fitted_on_ is not None and newer.fitted_on_ is not None:
+            newer.fitted_on_ = np.union1d(newer.fitted_on_, self.fitted_on_)
         return newer
 
     def _budget(self) -> int | None:
@@ -127,14 +141,22 @@ class RuleBook(TextClassifier):
         check_number("max_terms", self.max_terms, 1, MAX_RULES, whole=True)
         return int(self.max_terms)
 
+    def _floor(self) -> float | None:
+        if self.min_precision is None:
+            return None
+        check_number("min_precision", self.min_precision, 0.001, 1)
+        return float(self.min_precision)
+
     def _banned_terms(self) -> tuple[Term, ...]:
         given = () if self.banned is None else self.banned
         if isinstance(given, str) or not isinstance(given, Iterable):
             raise ValueError(f"banned must be a list of words, such as [{str(given)!r}].")
         terms = []
-        for text in sorted(given, key=str) if isinstance(given, Set) else given:
+        items = map(str, sorted(given, key=str) if isinstance(given, Set) else given)
+        for text in (text for item in items for text in separate(item) or [item]):
             try:
-                terms.append(parse_term(str(text)))
+                old = parse_term if "?" in text else parse_old_term  # ".net" has always been taken
+                terms.append(either_way(text, parse_term, old, warnings.warn))
             except ValueError as error:
                 raise ValueError(f"In the banned term {text!r:.60}, {error}.") from None
         return tuple(dict.fromkeys(terms))
@@ -144,9 +166,40 @@ class RuleBook(TextClassifier):
         return {name: value for name, value in super().__getstate__().items() if name != "_training"}
 
     @classmethod
+    def from_rules(
+        cls, rules: Any, syntax: str | None = None, *, encoding: str | None = None, **keys: Any
+    ) -> Self:
+        """Make a book of rules that already exist, and lock them.
+
+        One ValueError names every row that cannot be read, and warnings say what the rules lose.
+
+        Parameters
+        ----------
+        rules : DataFrame, list of dicts, or path of a table
+            Its columns are `label`; `when`, `rule`, `query` or `keyword`; and optionally `points` (1 by
+            default), `priority` and `note`. A sheet of keywords may instead have a column for each label.
+        syntax : {"clausewise", "keywords", "scopus"} or None
+            None is "keywords" for a sheet of keywords, and else "clausewise".
+        encoding : str or None
+            That of a text file, if it is not UTF-8.
+        **keys
+            The other keys of a rule file. `otherwise`, `start` or `several_labels` is needed, so that a text
+            with no match has an answer.
+
+        Examples
+        --------
+        >>> sheet = [{"label": "billing", "keyword": "refund*; late fee"}]
+        >>> RuleBook.from_rules(sheet, otherwise="other").predict(["A late fee?", "Hello"]).tolist()
+        ['billing', 'other']
+        """
+        from clausewise.rulebook.importing.building import import_book
+
+        return cls.of(import_book(rules, syntax, encoding, keys))
+
+    @classmethod
     def of(cls, book: Book) -> Self:
         """Return the fitted model that a book describes."""
-        model = cls(max_terms=book.max_terms, banned=tuple(map(str, book.banned)))
+        model = cls(book.max_terms, min_precision=book.min_precision, banned=tuple(map(str, book.banned)))
         model._book = book
         return model
 
@@ -190,7 +243,7 @@ class RuleBook(TextClassifier):
         return points(self.book_, applies(self.book_, as_texts(texts)))
 
     def knows(self, texts: Iterable[str]) -> NDArray[np.bool_]:
-        """Tell which texts any rule applies to. The others get the label with most starting points."""
+        """Tell which texts any rule applies to. For the others, `otherwise` or the start points decide."""
         return np.diff(applies(self.book_, as_texts(texts)).indptr) > 0
 
     def reasons(self, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
@@ -201,14 +254,14 @@ class RuleBook(TextClassifier):
         """List the rules, measured on labelled texts.
 
         With no arguments, they are measured on the texts of `fit` or `update`, which flatter a rule's
-        precision: held-out texts are the fairer test. A book that was loaded has no texts of its own.
+        precision: held-out texts are the fairer test. A loaded or copied book has no texts to measure on.
 
         Returns
         -------
         DataFrame
             `label`, `rule` and `points`. `support` counts the texts that the rule applies to, `precision` is
             the share of them that have its label, and `example` is one of them. `matched` lists the words
-            that its prefixes matched. `locked` and `note` are as in the rule file.
+            that its wildcards matched. `locked`, `note` and `priority` are as in the rule file.
         """
         texts = as_texts(texts)
         if not texts and hasattr(self, "_training"):
@@ -231,19 +284,31 @@ class RuleBook(TextClassifier):
         write_book(self.book_, path)
 
     def export(
-        self, target: str, *, table: str = "texts", column: str = "text", output_column: str = "prediction"
+        self,
+        target: str,
+        *,
+        table: str = "texts",
+        column: str = "text",
+        output_column: str = "prediction",
+        reasons: bool = False,
     ) -> str:
         """Return the book as one SELECT or one JavaScript module, which gives the labels that `predict` does.
 
         Parameters
         ----------
-        target : {"duckdb", "postgresql", "javascript"}
+        target : {"duckdb", "postgresql", "spark", "javascript"}
         table : str
             The table or view that the SQL reads: `name` or `schema.name`.
         column, output_column : str
             The column of texts, and the column that the SQL adds.
+        reasons : bool
+            Add three SQL columns, named after `output_column`. `_rules` has the numbers, from 1, of the rules
+            that counted for the winning labels, or NULL if no rule applies. `_lead` is what `min_lead` tests,
+            and `_book` is the fingerprint.
         """
-        return export(self.book_, target, table=table, column=column, output_column=output_column)
+        return export(
+            self.book_, target, table=table, column=column, output_column=output_column, reasons=reasons
+        )
 
     def __str__(self) -> str:
         return listing(self.book_) if self.__sklearn_is_fitted__() else repr(self)

@@ -16,7 +16,7 @@ from typing import Any, NoReturn, assert_never
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
-from clausewise.rulebook.words import OPERATOR, QUOTES, RuleError, read_term
+from clausewise.rulebook.words import OPERATOR, QUOTES, RuleError, check_no_pattern, read_term
 from clausewise.rulebook.words import Term as Term
 from clausewise.rulebook.words import Word as Word
 from clausewise.rulebook.words import parse_term as parse_term
@@ -26,7 +26,6 @@ MAX_DEPTH = 20  # of operators inside each other
 MAX_NESTED = 6  # of NEAR and BEFORE inside each other: each can double the work
 MAX_DISTANCE = 100
 MAX_CHARACTERS = 100_000  # of one condition
-OPERATORS = ("AND", "OR", "NOT")
 LIST_NAME = re.compile(r"\w[\w-]*")
 # The tokeniser splits "didn't" into "did" and "n't", so none of these prefixes matches its contraction.
 CONTRACTED = frozenset(
@@ -126,7 +125,7 @@ Lists = Mapping[str, Sequence[Term]]
 
 
 def _bracketed(condition: Condition) -> str:
-    return f"({condition})" if isinstance(condition, And | Or) else str(condition)
+    return f"({condition})" if isinstance(condition, And | Or | Near | Except) else str(condition)
 
 
 def _enclosed(condition: Condition) -> str:
@@ -218,7 +217,7 @@ def canonical(condition: Condition) -> str:
         case Not(operand):
             return f"NOT({canonical(operand)})"
         case And() | Or():
-            keys = sorted({canonical(operand) for operand in flattened(condition, type(condition))})
+            keys = sorted(set(map(canonical, flattened(condition, type(condition)))))
             return (
                 f"{'OR' if isinstance(condition, Or) else 'AND'}({' '.join(keys)})" if keys[1:] else keys[0]
             )
@@ -235,15 +234,19 @@ def flattened(condition: Condition, kind: type[And] | type[Or]) -> list[Conditio
     return [part for operand in operands_of(condition) for part in flattened(operand, kind)]
 
 
-def doubts(condition: Condition) -> list[str]:
+def doubts(condition: Condition, in_lists: bool = True) -> list[str]:
     """Say where a condition, though valid, probably misses what its writer meant."""
+    terms = [term for term in (terms_in if in_lists else parts_of)(condition) if isinstance(term, Term)]
     found = []
-    for word in dict.fromkeys(word for term in terms_in(condition) for word in term.words):
+    for word in dict.fromkeys(word for term in terms for word in term.words):
         if word.text.endswith("?") and not word.prefix:
             found.append(f"the ? of {word} stands for one more letter, not for a question mark")
         if word.prefix and word.text in CONTRACTED:
             spelt = f"{word.text}'t"
-            found.append(f"{word} does not match {spelt}, which is two words. If it should, add OR {spelt}")
+            if read_term(spelt, 0, quoted=False) not in terms:
+                found.append(
+                    f"{word} does not match {spelt}, which is two words. If it should, add OR {spelt}"
+                )
     return found
 
 
@@ -366,6 +369,7 @@ def _refuse_token(text: str, token: Token) -> NoReturn:
     elif token.type not in ("BARE", "QUOTED", "LPAR"):
         problem = f"a word is missing before {token}. Add it, or remove {token}"
     else:
+        check_no_pattern(previous + re.split(r"\s", text[place:], maxsplit=1)[0], place)  # as in (a|b)c
         problem = _missing_operator(previous, str(token))
     raise RuleError(problem, place) from None
 
@@ -374,7 +378,7 @@ def _missing_operator(previous: str, token: str) -> str:
     for word in (token, previous):
         if _FOREIGN_PROXIMITY.fullmatch(word) or word.startswith(("NEAR/", "BEFORE/")):
             return f"{word!r} is no operator. For words close together, write a NEAR/3 b or a BEFORE/3 b"
-        if word.upper() in (*OPERATORS, "EXCEPT"):
+        if word.upper() in ("AND", "OR", "NOT", "EXCEPT"):
             return f"{word!r} is read as a word. Write {word.upper()} in capitals, or quote the phrase"
     return (
         f"there is no operator between {previous:.60} and {token:.60}. "

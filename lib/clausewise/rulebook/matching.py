@@ -1,15 +1,15 @@
 """Which rules apply to which texts, which of them count, and the points that they give."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import assert_never
+from itertools import compress, pairwise
+from typing import Any, assert_never
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from clausewise.features.terms import read
-from clausewise.rulebook.book import Book
+from clausewise.rulebook.book import Book, Example
 from clausewise.rulebook.language import And, Condition, Except, ListRef, Near, Not, Or, Term
 from clausewise.rulebook.matcher import Matcher
 from clausewise.rulebook.matcher import TokenIndex as TokenIndex
@@ -51,17 +51,40 @@ def points(book: Book, applied: csr_array) -> NDArray[np.float64]:
 
     Labels, leads and probabilities all follow from these. Where `otherwise` answers, it has 1 point.
     """
+    return tally(book, applied)[0]
+
+
+def tally(book: Book, applied: csr_array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Return `points`, and which texts got their label from `otherwise`."""
     votes, (rows, rules) = book.votes, counted(book, applied).nonzero()
     sums, codes = np.tile(votes.start, (applied.shape[0], 1)), votes.codes[rules]
     urgent = votes.priorities[rules] > 0
     sums[rows[urgent], codes[urgent] if book.multilabel else slice(None)] = 0
     np.add.at(sums.reshape(-1), rows.astype(np.int64) * len(book.labels) + codes, votes.points[rules])
+    unanswered = np.zeros(len(sums), bool)
     if book.otherwise is not None:
-        unanswered = (sums <= 0).all(axis=1) if book.multilabel else np.diff(applied.indptr) == 0
-        if not book.multilabel:
+        if book.multilabel:
+            unanswered = np.all(sums <= 0, axis=1)
+        else:
+            unanswered = np.bincount(rows, minlength=len(sums)) == 0
             sums[unanswered] = 0
         sums[unanswered, book.labels.index(book.otherwise)] = 1
-    return sums
+    return sums, unanswered
+
+
+def failing_examples(book: Book) -> list[tuple[Example, Any]]:
+    """List the book's examples that do not get their labels, each with what it gets."""
+    if not book.examples:
+        return []
+    given = [
+        tuple(compress(book.labels, sums > 0)) if book.multilabel else book.labels[sums.argmax()]
+        for sums in points(book, applies(book, [example.text for example in book.examples]))
+    ]
+    return [
+        (example, label)
+        for example, label in zip(book.examples, given, strict=True)
+        if label != example.label
+    ]
 
 
 def evidence(condition: Condition, index: TokenIndex) -> list[range]:

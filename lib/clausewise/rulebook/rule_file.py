@@ -6,7 +6,8 @@ from typing import IO
 
 from clausewise._utils.files import replacing
 from clausewise.rulebook.book import Book
-from clausewise.rulebook.record import MAX_BYTES, to_book, to_values
+from clausewise.rulebook.reading import to_book
+from clausewise.rulebook.record import MAX_BYTES, to_values
 from clausewise.rulebook.workbook import read_workbook, write_workbook
 from clausewise.rulebook.yaml_file import read_yaml, write_yaml
 

@@ -19,7 +19,9 @@ _HIDE = {"?": "\ua7fb", "*": "\ua7fc"}
 _SHOW = str.maketrans({letter: wildcard for wildcard, letter in _HIDE.items()})
 _APOSTROPHES = "'’ʼ´"
 _PAUSES = ",.;:!，。、"
-_REGULAR_EXPRESSION = re.compile(r"\\[A-Za-z]|\[.*\]|\{\d|\.[*+?]|^\^|\w\$$|^\?|^/.+/$|\w\|\w")
+_REGULAR_EXPRESSION = re.compile(
+    r"\\[A-Za-z]|\[[^][]*\]|\{\d|\.[*+?]|^\^\w|[a-z]\$$|\(\?|\)\?|^\?[:=!]|^/.+/$|\w\|\w"
+)
 
 
 class RuleError(ValueError):
@@ -84,6 +86,13 @@ def parse_term(text: str) -> Term:
     return read_term(text.translate(QUOTES).strip().strip('"'), 0, quoted=True)
 
 
+def separate(text: str, commas: bool = True) -> list[str]:
+    """Split a cell of several terms at commas, semicolons, bars and line ends, outside double quotes."""
+    marks = ";|；\n\r" + (",，、" if commas else "")
+    part = rf'(?:"[^"]*"|(?<=\d),(?=\d{{3}}\b)|(?<!\S);\S?[()]|[^{marks}])+'  # 1,000 and ;) stay whole
+    return [found.strip() for found in re.findall(part, text.translate(QUOTES)) if found.strip()]
+
+
 def read_term(text: str, place: int, quoted: bool) -> Term:
     """Read a term that starts at `place` in its condition. A sign that might mean something is refused."""
     pieces, words = text.split(), []
@@ -94,6 +103,7 @@ def read_term(text: str, place: int, quoted: bool) -> Term:
         found, dropped = split_words(piece)
         for index in dropped:
             if not _is_harmless(piece, index, quoted, number > 0, number < len(pieces) - 1):
+                check_no_pattern(piece, place)
                 raise RuleError(_sign_problem(piece, piece[index]), place)
         words += found
     return as_term(words, text, place)
@@ -151,10 +161,18 @@ def _is_harmless(piece: str, index: int, quoted: bool, follows: bool, precedes: 
     return bool(before) and not after and (sign == "." or (sign in _PAUSES and precedes))
 
 
+def check_no_pattern(text: str, place: int | None) -> None:
+    """Refuse what looks like a regular expression."""
+    if _REGULAR_EXPRESSION.search(text):
+        raise RuleError(
+            f"{text!r:.60} looks like a regular expression. Rules have no regular expressions, since engines "
+            "disagree on them: use *, ?, OR and NEAR/n",
+            place,
+        )
+
+
 def _sign_problem(piece: str, sign: str) -> str:
-    if _REGULAR_EXPRESSION.search(piece):
-        remedy = "Rules have no regular expressions, since engines disagree on them. Use *, ?, OR and NEAR/n"
-    elif sign in "/,;|":
+    if sign in "/,;|":
         remedy = "Write OR between alternatives, and double quotes round a phrase"
     elif sign == ":":
         remedy = "Rules search the whole text, and have no fields. Remove it"
