@@ -1,4 +1,4 @@
-"""The definition of tokeniser 2, as data that Python, JavaScript, DuckDB and PostgreSQL all run.
+"""The definition of tokeniser 2, as data that Python and every export run.
 
 Each character is mapped, a few substitutions are made, one pattern finds the tokens, and they are put in NFC.
 The patterns use no lookaround and no Unicode property. They match the same text whether an engine takes the

@@ -1,8 +1,13 @@
+import os
 import shutil
 
 import pytest
 
-from .engines import DuckDB, Node, PostgreSQL
+from .engines import DuckDB, Node, PostgreSQL, Spark
+
+# Spark is large and slow to start, so only .ci/check-spark asks for it.
+SPARK = ["spark"] if os.environ.get("CLAUSEWISE_SPARK") else []
+collect_ignore = [] if SPARK else ["test_spark.py"]
 
 
 @pytest.fixture(scope="session")
@@ -26,11 +31,17 @@ def node():
     return Node()
 
 
-@pytest.fixture(params=["duckdb", "postgresql", "node"])
+@pytest.fixture(scope="session")
+def spark():
+    with Spark.started(n_workers=2) as session:
+        yield session
+
+
+@pytest.fixture(params=["duckdb", "postgresql", "node", *SPARK])
 def engine(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["duckdb", "postgresql"])
+@pytest.fixture(params=["duckdb", "postgresql", *SPARK])
 def database(request):
     return request.getfixturevalue(request.param)

@@ -9,11 +9,33 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from clausewise.rulebook.export import export
 
 
-class DuckDB:
+class Database:
+    setting = "SET {} = '{}'"
+
+    def label(self, book, texts, **options):
+        """Return the rows of the query, in the order of the texts."""
+        self.load(texts)
+        return sorted(self.rows(export(book, self.target, **options)), key=lambda row: row["id"])
+
+    @contextmanager
+    def set_to(self, settings):
+        """Change some settings of the session for a while."""
+        try:
+            self.execute("; ".join(self.setting.format(*item) for item in settings.items()))
+            yield
+        finally:
+            self.execute("; ".join(f"RESET {name}" for name in settings))
+
+    def predict(self, book, texts):
+        return [row["prediction"] for row in self.label(book, texts)]
+
+
+class DuckDB(Database):
     target = "duckdb"
 
     def __init__(self):
@@ -28,20 +50,17 @@ class DuckDB:
         return self.connection.sql(query).to_arrow_table().to_pylist()
 
     def load(self, texts):
-        self.connection.register("given", pa.table({"text": pa.array(texts, pa.large_string())}))
+        self.connection.register("given", _table(texts))
         self.execute("CREATE OR REPLACE TABLE texts AS FROM given")
 
-    def predict(self, book, texts):
-        self.load(texts)
-        return [row["prediction"] for row in self.rows(export(book, self.target))]
 
-
-class PostgreSQL:
+class PostgreSQL(Database):
     """A server of our own, which listens only on a Unix socket in its temporary folder."""
 
     target = "postgresql"
 
     def __init__(self, programs, folder):
+        self.folder, self.preamble = folder, ""
         self.psql = [programs / "psql", "-h", folder, "-p", "5432", "-U", "tester", "-d", "postgres"]
 
     @staticmethod
@@ -73,8 +92,17 @@ class PostgreSQL:
             finally:
                 control("pg_ctl", "stop", "-m", "immediate")
 
+    @contextmanager
+    def set_to(self, settings):
+        """Each call is a session of its own, so each starts with the settings."""
+        self.preamble = "".join(f"SET {name} = '{value}';\n" for name, value in settings.items())
+        try:
+            yield
+        finally:
+            self.preamble = ""
+
     def execute(self, sql):
-        return _run([*self.psql, "-XqAt", "-v", "ON_ERROR_STOP=1"], input=sql)
+        return _run([*self.psql, "-XqAt", "-v", "ON_ERROR_STOP=1"], input=self.preamble + sql)
 
     def rows(self, query):
         return json.loads(self.execute(f"SELECT coalesce(json_agg(result), '[]') FROM ({query}) AS result"))
@@ -86,10 +114,50 @@ class PostgreSQL:
             f"COPY texts (text) FROM STDIN;\n{lines}\\.\nANALYZE texts"
         )
 
-    def predict(self, book, texts):
-        self.load(texts)
-        rows = sorted(self.rows(export(book, self.target)), key=lambda row: row["id"])
-        return [row["prediction"] for row in rows]
+
+class Spark(Database):
+    """A local Spark that listens only on loopback, and keeps its files in a temporary folder."""
+
+    target, setting = "spark", "SET {}={}"
+
+    def __init__(self, session, folder):
+        self.session, self.folder = session, folder
+
+    @classmethod
+    @contextmanager
+    def started(cls, n_workers):
+        from pyspark.sql import SparkSession
+
+        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+        with tempfile.TemporaryDirectory() as folder:
+            settings = {
+                "spark.driver.host": "127.0.0.1",
+                "spark.driver.memory": "3g",
+                "spark.ui.enabled": "false",
+                "spark.ui.showConsoleProgress": "false",
+                "spark.log.level": "ERROR",
+                "spark.local.dir": folder,
+                "spark.sql.warehouse.dir": f"{folder}/tables",
+            }
+            session = SparkSession.builder.master(f"local[{n_workers}]").config(map=settings).getOrCreate()
+            try:
+                yield cls(session, folder)
+            finally:
+                session.stop()
+
+    def execute(self, sql):
+        for statement in sql.split(";"):
+            self.session.sql(statement)
+
+    def rows(self, query):
+        return [row.asDict() for row in self.session.sql(query).collect()]
+
+    def load(self, texts):
+        """Write two files, so that each worker has one."""
+        folder, table, half = tempfile.mkdtemp(dir=self.folder), _table(texts), len(texts) // 2
+        pq.write_table(table[:half], f"{folder}/0.parquet")
+        pq.write_table(table[half:], f"{folder}/1.parquet")
+        self.session.read.parquet(folder).createOrReplaceTempView("texts")
 
 
 class Node:
@@ -114,6 +182,12 @@ class Node:
 
 
 _COPY_ESCAPES = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
+
+def _table(texts):
+    return pa.table(
+        {"id": pa.array(range(len(texts)), pa.int64()), "text": pa.array(texts, pa.large_string())}
+    )
 
 
 def _run(command, **options):

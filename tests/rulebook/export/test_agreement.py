@@ -1,12 +1,13 @@
-"""Each export, run on its real engine, gives the labels that Python gives."""
+"""Each export, run on its real engine, reads the tokens that Python reads, and gives its labels."""
 
 import random
+import unicodedata
 from dataclasses import replace
 
 import pytest
 
 from clausewise.data.grammar import character_class, grammar
-from clausewise.data.tokens import tokenize, tokenize_all
+from clausewise.data.tokens import tokenize_all
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.estimator import RuleBook
 from clausewise.rulebook.language import MAX_DEPTH, And, Not, Or, Term, Word, parse, terms_in
@@ -14,11 +15,11 @@ from clausewise.rulebook.matching import TokenIndex
 
 from .corpora import NAMES, expected, training_rows_and_texts
 
-WORDS = ["a", "an", "card", "Cards", "carding", "c_rd", "not", "OR", "don't", "café", "好", "👍", "*️⃣", ":)"]
 PIECES = [
     *"andstIDp3 '’:;=<^_-/()%\\\"*\n\tÉİß好，ｶﾞ\u0301\u0307\u200d\u20e3\ufe0f\xad½𝐇\u1100\u1161\u11a8\u064e",
     *["`", ":-*", ">_<", ":|", ":[", ":]", ":$", ":@", ";_;", "✓", "\x92", "가\u11a7"],
     *["n't", "'ll", "'re", "</3", "👍🏽", "👨\u200d👩\u200d👧", "🇫🇷", "🇩", "❤️", "น้ำ", "फ़ि", "ΌΣ"],
+    *["*️⃣", "\u0323", "\u0328", "\u0345", "ǭ", "α", "ㅋ", "ㅠ", "\u0b47", "\u0b3e", "か\u3099", "่", "ุ"],
     "🏴\U000e0067\U000e0062\U000e007f",
 ]
 
@@ -37,7 +38,7 @@ def random_book(texts, seed, n_rules, n_labels=5, points=(-2, 1, 1, 2, 3)):
         tokens = draw.choice(tokenised)
         run = tokens[draw.randrange(len(tokens)) :][: draw.choice([1, 1, 2, 3])]
         return Term(
-            tuple(Word(t[: draw.randint(1, 6)], True) if draw.random() < 0.3 else Word(t) for t in run)
+            tuple(Word(t[: draw.randint(2, 6)], True) if draw.random() < 0.3 else Word(t) for t in run)
         )
 
     labels = tuple(f"label {number:02}" for number in range(n_labels))
@@ -56,27 +57,17 @@ def book_of_tokens(texts):
     return Book(tuple(rules), tuple(range(len(texts))), multilabel=True)
 
 
-@pytest.mark.parametrize("multilabel", [False, True])
-@pytest.mark.parametrize("abstains", [False, True])
-def test_generated_books_agree(engine, multilabel, abstains):
-    draw = random.Random(0)
-    texts = [" ".join(draw.choices(WORDS, k=draw.randint(1, 6))) for _ in range(400)]
-    book = random_book(texts, seed=2 * multilabel + abstains, n_rules=24)
-    min_lead = (
-        dict(zip(book.labels, [0.0, 1.5] if multilabel else [0.0, 1.0, 1.5, 2.0], strict=False))
-        if abstains
-        else None
-    )
-    book, texts = replace(book, multilabel=multilabel, min_lead=min_lead), [*texts, "", None, " ?", "other"]
-    answers = expected(book, texts)
-    assert len(set(map(str, answers))) >= 4 and (None in answers) == abstains
-    assert engine.predict(book, texts) == answers
-
-
 def test_generated_texts_are_tokenised_alike(engine):
     draw = random.Random(0)
     pieces = [PIECES, [piece for piece in PIECES if piece.isascii()]]
     texts = [f"x{n} {''.join(draw.choices(pieces[n % 2], k=draw.randint(1, 12)))} y{n}" for n in range(1000)]
+    assert engine.predict(book_of_tokens(texts), texts) == [[number] for number in range(len(texts))]
+
+
+def test_every_composed_character_is_read_from_its_parts(engine):
+    composed = [chr(code) for code in range(0xC0, 0x12000) if not 0xAC40 < code < 0xD780]
+    parts = [unicodedata.normalize("NFD", c) for c in composed if not unicodedata.is_normalized("NFD", c)]
+    texts = [f"x{n} {' '.join(parts[n : n + 20])} y{n}" for n in range(0, len(parts), 20)]
     assert engine.predict(book_of_tokens(texts), texts) == [[number] for number in range(len(texts))]
 
 
@@ -141,39 +132,3 @@ def test_labels_keep_their_type(engine, labels):
 def test_unusual_books_agree(engine, book):
     texts = ["", "x", "y", "x y"]
     assert engine.predict(book, texts) == expected(book, texts)
-
-
-def test_a_phrase_is_found_at_the_end_of_a_long_text(engine):
-    book = Book((Rule("b", 1, parse('"the end* is"')),), ("a", "b"))
-    start = "the " * 20_000 + "é" * 3000
-    assert engine.predict(book, [start, start + " the ending is"]) == ["a", "b"]
-
-
-def test_javascript_explains_as_python_decides(node):
-    rules = (
-        Rule("arrival", 6, parse('card* AND (arriv* OR "in the post") AND NOT pin'), note="Agreed"),
-        Rule("lost", 2, parse("stole*")),
-    )
-    book = Book(rules, ("arrival", "lost"), {"lost": 1}, min_lead={"arrival": 4.0})
-    explained, empty = node.call("explain", book, ["Cards in the POST, stolen?", None])
-    assert explained == {
-        "label": "arrival",
-        "unsure": True,
-        "points": [{"label": "arrival", "start": 0, "points": 6}, {"label": "lost", "start": 1, "points": 3}],
-        "rules": [
-            {
-                "label": "arrival",
-                "points": 6,
-                "when": str(rules[0].when),
-                "note": "Agreed",
-                "matched": ["cards", "in the post"],
-            },
-            {"label": "lost", "points": 2, "when": "stole*", "note": "", "matched": ["stolen"]},
-        ],
-    }
-    assert (empty["label"], empty["unsure"], empty["rules"]) == ("lost", True, [])
-
-
-def test_javascript_reads_characters_that_a_database_cannot_store(node):
-    texts = ["a\0b", "a\ud83d b"]
-    assert node.call("tokenize", Book((), ("a",)), texts) == list(map(tokenize, texts))

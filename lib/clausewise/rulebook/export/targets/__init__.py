@@ -1,1 +1,1 @@
-"""One module for each target, with a function `write(book, options)` and a template of the same name."""
+"""One module for each target. It has a function `write(book, options)`, and a template of the same name."""

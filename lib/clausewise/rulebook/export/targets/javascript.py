@@ -1,19 +1,22 @@
-"""A rule book as one ES module without dependencies."""
+"""A rule book as one ES module without dependencies. It keeps the rules as trees, to say what matched."""
 
 import json
-from typing import Any
+from typing import Any, assert_never
 
 from clausewise.rulebook.book import Book
-from clausewise.rulebook.export.options import Options
+from clausewise.rulebook.export import Options
 from clausewise.rulebook.export.rendering import render
-from clausewise.rulebook.language import Condition, Not, Term
+from clausewise.rulebook.language import And, Condition, Except, ListRef, Near, Not, Or, Term, parts_of
 
 _MAX_SAFE_INTEGER = 2**53 - 1
 
 
 def write(book: Book, options: Options) -> str:
-    """Return a module that exports `predict`, `explain` and `tokenize`."""
-    return render("javascript.js.j2", book, {"literal": _literal, "pattern": _pattern, "tree": _tree})
+    """Return the module. It needs no option: it reads no table, and its `explain` always gives reasons."""
+    parts = (part for rule in book.rules for part in parts_of(rule.when))
+    lists = {part.name: part.terms for part in parts if isinstance(part, ListRef)}
+    filters = {"literal": _literal, "comment": lambda text: _literal(text)[1:-1], "pattern": _pattern}
+    return render("javascript.js.j2", book, {**filters, "tree": _tree}, lists=lists)
 
 
 def _literal(value: Any) -> str:
@@ -30,7 +33,20 @@ def _pattern(pattern: str) -> str:
 
 
 def _tree(condition: Condition) -> str:
-    if isinstance(condition, Term):
-        return _literal(" ".join(map(str, condition.words)))
-    operands = [condition.operand] if isinstance(condition, Not) else condition.operands
-    return f"{type(condition).__name__.upper()}({', '.join(map(_tree, operands))})"
+    match condition:
+        case Term(words):
+            return _literal(" ".join(map(str, words)))
+        case ListRef(name):
+            return f"LISTS.get({_literal(name)})"
+        case Near(left, right, distance, ordered):
+            return f"{'BEFORE' if ordered else 'NEAR'}({distance}, {_tree(left)}, {_tree(right)})"
+        case Except(operand, exception):
+            return f"EXCEPT({_tree(operand)}, {_tree(exception)})"
+        case Not(operand):
+            return f"NOT({_tree(operand)})"
+        case And(operands):
+            return f"AND({', '.join(map(_tree, operands))})"
+        case Or(operands):
+            return f"OR({', '.join(map(_tree, operands))})"
+        case _:
+            assert_never(condition)
