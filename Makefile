@@ -10,7 +10,7 @@ TEST_EXTRAS = cluster,dev,editor,neural
 REFERENCE = $(if $(shell command -v cc),pyTsetlinMachine)
 
 # The studies of the committed report: the folders of params/ that also stand in outputs/report/.
-STUDIES = $(filter $(notdir $(wildcard outputs/report/*)),$(notdir $(wildcard params/*)))
+STUDIES = $(filter $(notdir $(wildcard outputs/report/*)),$(notdir $(wildcard params/*/*)))
 
 .PHONY: report results test lint lab
 
@@ -22,7 +22,7 @@ report: $(VENV)/.for-report
 # Rebuild the committed report from the real corpora. It takes hours, and resumes if stopped.
 results: $(VENV)/.for-report
 	for study in $(STUDIES); do "$(VENV)/bin/clausewise" run $$study --output outputs/report/$$study \
-		$$(test -e params/$$study/02_tm_sweep.yaml && echo --set save_models=false) || exit; done
+		$$(test -e params/*/$$study/02_tm_sweep.yaml && echo --set save_models=false) || exit; done
 	"$(VENV)/bin/python" tools/report/front_page.py outputs/report
 	"$(VENV)/bin/python" tools/fill_tables.py
 

@@ -15,7 +15,7 @@ from clausewise.runner.parameters import declared
 from clausewise.runner.plans import bundled, plan
 
 NOTEBOOKS = sorted(bundled("notebooks").glob("*.ipynb"))
-FILES = sorted(bundled("params").glob("*/*.yaml"))
+FILES = sorted(bundled("params").rglob("*.yaml"))
 SHARED_DEFAULTS = {"dataset": "'sample'", "output_dir": "None", "show_texts": "True"}
 
 
