@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from clausewise._utils.files import n_replaced, replacing
-from clausewise._utils.outputs import check_not_input
+from clausewise._utils.outputs import check_folder, check_not_input
 from clausewise.rulebook.export import TARGETS, export
 
 _TABLE = "a CSV, TSV, JSON, JSON Lines, Excel or Parquet file"
@@ -60,6 +60,10 @@ def _message(error: Exception) -> str:
 def _train(arguments: argparse.Namespace) -> None:
     from clausewise.runner.report import run_notebook
 
+    if arguments.rules and any(text.partition("=")[0].strip() == "min_precision" for text in arguments.set):
+        raise ValueError(
+            f"With --from, the book keeps its own min_precision. Change it in {arguments.rules}."
+        )
     folder = arguments.output or Path("outputs", arguments.table.stem)
     if arguments.rules and not arguments.output:  # an update never replaces the book that it started from
         numbered = (folder.with_name(f"{folder.name}-{number}") for number in count(2))
@@ -88,11 +92,23 @@ def _edit(arguments: argparse.Namespace) -> None:
     serve(arguments.rules, arguments.table, port=arguments.port, browser=not arguments.no_browser, **options)
 
 
-def _evaluate(arguments: argparse.Namespace) -> None:
+def _evaluate(arguments: argparse.Namespace) -> int:
     from clausewise.evaluation.evaluate import evaluate
+    from clausewise.evaluation.report import FILES
 
-    options = _table_options(arguments)
-    print(evaluate(arguments.model, arguments.table, arguments.against, max(arguments.show, 0), **options))
+    model, table, against = arguments.model, arguments.table, arguments.against
+    inputs = [path for path in (model, table, against) if path]
+    if arguments.output:
+        check_folder(arguments.output, "evaluate", FILES, inputs)
+    report = evaluate(
+        model, table, against=against, fail_under=arguments.fail_under, **_table_options(arguments)
+    )
+    page = f"\nReport: {report.save(arguments.output, inputs)}" if arguments.output else ""
+    with _closed_pipe_ignored():  # a failure must set the status even so
+        print(report.text(max(arguments.show, 0)) + page, flush=True)
+    for failure in report.failures:
+        print(f"clausewise: {failure}.", file=sys.stderr)
+    return 1 if report.failures else 0
 
 
 def _predict(arguments: argparse.Namespace) -> None:
@@ -249,6 +265,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_table(evaluate)
     evaluate.add_argument("--against", type=_path, metavar="MODEL", help="another model, or an earlier book")
     evaluate.add_argument("--show", type=int, default=20, metavar="N", help="lines printed of each list")
+    evaluate.add_argument(
+        "--output", type=_path, metavar="DIR", help="for a page to sign, and the same as JSON"
+    )
+    evaluate.add_argument("--fail-under", type=float, metavar="SHARE", help="fail if the accuracy is lower")
 
     predict = add("predict", _predict, "Label the rows of a table with a saved model.")
     predict.add_argument("model", type=_path, metavar="MODEL", help=_MODEL)

@@ -14,11 +14,11 @@ from clausewise.data.benchmarks import load_crowd_labels
 from clausewise.data.published import published
 from clausewise.data.splits import hold_out
 from clausewise.data.tokens import tokenize
+from clausewise.evaluation.mistakes import confused_pairs
 from clausewise.evaluation.rival import LinearRival
 from clausewise.evaluation.scores import (
     answer_rates,
     compare_in_words,
-    confused_pairs,
     hold_to_precision,
     score_classes,
     score_models,

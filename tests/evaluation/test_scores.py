@@ -7,8 +7,15 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from clausewise import RuleBook, RuleClassifier, load_corpus
-from clausewise.evaluation.rival import LinearRival, linear_svm
-from clausewise.evaluation.scores import answer_rates, compare_in_words, micro_f1, score_classes, score_models
+from clausewise.evaluation.rival import LinearRival
+from clausewise.evaluation.scores import (
+    answer_rates,
+    compare_in_words,
+    f1,
+    f1_interval,
+    score_classes,
+    score_models,
+)
 from clausewise.evaluation.suspects import suspect_labels
 
 letters = st.sampled_from("abc")
@@ -21,13 +28,21 @@ def test_class_scores_are_scikit_learns(pairs):
     theirs = precision_recall_fscore_support(labels, predicted, labels=list(ours.label), zero_division=np.nan)
     np.testing.assert_allclose(ours[["precision", "recall", "f1", "texts"]].T, theirs)
     assert ours.f1.is_monotonic_increasing
+    assert f1(labels, predicted, "macro") == pytest.approx(f1_score(labels, predicted, average="macro"))
+
+
+def test_the_interval_of_micro_f1_is_about_that_of_the_accuracy_which_it_equals():
+    labels, predicted = [0, 1] * 200, [0, 1] * 150 + [1, 0] * 50
+    assert f1_interval(labels, predicted, "micro") == pytest.approx((0.75, 0.705, 0.79), abs=0.01)
 
 
 @given(st.lists(st.tuples(*[st.lists(letters, unique=True)] * 2), min_size=1))
 def test_micro_f1_is_scikit_learns(pairs):
     labels, predicted = zip(*pairs, strict=True)
     matrices = map(MultiLabelBinarizer(classes=list("abc")).fit_transform, (labels, predicted))
-    assert micro_f1(labels, predicted) == pytest.approx(f1_score(*matrices, average="micro", zero_division=0))
+    assert f1(labels, predicted, "micro") == pytest.approx(
+        f1_score(*matrices, average="micro", zero_division=0)
+    )
 
 
 def test_the_comparison_follows_the_paired_test():
@@ -42,11 +57,6 @@ def test_the_comparison_follows_the_paired_test():
 @pytest.fixture(scope="module")
 def corpus():
     return load_corpus("sample")
-
-
-def test_the_rival_is_the_baseline_svm(corpus):
-    ours, theirs = (svm.fit(corpus.train.text, corpus.train.label) for svm in (LinearRival(), linear_svm()))
-    assert ours.predict(corpus.test.text).tolist() == theirs.predict(corpus.test.text).tolist()
 
 
 def test_answer_rates_leave_the_model_alone_and_admit_what_is_out_of_reach(corpus):

@@ -1,114 +1,227 @@
-"""`clausewise evaluate`: score a saved model on a labelled table, alone or against another."""
+"""Score a model on a labelled table, alone or against another."""
 
+import hashlib
+import os
+import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from clausewise._utils.checks import check_number
+from clausewise._utils.outputs import checksum
 from clausewise._utils.statistics import paired_test, share
-from clausewise.adapters.loading import load_model
-from clausewise.data.labels import all_labels, is_multilabel, quoted
-from clausewise.data.tables import read_examples
-from clausewise.evaluation.scores import is_right, micro_f1, score_classes
+from clausewise.adapters.loading import load_book, load_model
+from clausewise.data.headers import Layout
+from clausewise.data.labels import all_labels, are_flags, is_multilabel, quoted
+from clausewise.data.splits import text_digests
+from clausewise.data.tables import Table, read_examples
+from clausewise.data.tokens import as_texts
+from clausewise.evaluation.problems import find_problems
+from clausewise.evaluation.report import Evaluation, Scored
+from clausewise.evaluation.scores import f1_interval, is_right, label_sets, predictions_of, score_classes
 from clausewise.evaluation.split import as_classes
+from clausewise.rulebook.book import Book
 from clausewise.rulebook.changes import compare_books
 from clausewise.rulebook.estimator import RuleBook
+from clausewise.rulebook.explanation import rule_table
+from clausewise.rulebook.matching import failing_examples
+from clausewise.rules.base import TextClassifier
 
 
-class _Scored:
-    """A model's answers on the table."""
+def evaluate(
+    model: Any,
+    table: str | os.PathLike[str] | pd.DataFrame,
+    *,
+    against: Any = None,
+    fail_under: float | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Score a model exactly as it is, and warn if it is known to have been fitted on some of the texts.
 
-    def __init__(self, path: Path, rows: pd.DataFrame, table: str) -> None:
-        self.name, self.model = str(path), load_model(path)
-        self.labels = as_classes(rows.label, self.model)
-        found, classes = all_labels(self.labels).unique().tolist(), self.model.classes_.tolist()
-        self.unknown = [label for label in found if label not in classes]
-        if len(self.unknown) == len(found):
-            raise ValueError(
-                f"No label of {table} ({quoted(found, 4)}) is a class of {path.name} ({quoted(classes, 4)}). "
-                "Choose another --label-column or, for several labels in a cell, give --label-separator."
-            )
-        self.predicted = list(self.model.predict(rows.text))
-        self.right = is_right(self.labels, self.predicted)
-
-    def summary(self, texts: pd.Series) -> list[str]:
-        accuracy, low, high = share(self.right)
-        size = f" ({self.model.n_terms_:,} terms)" if isinstance(self.model, RuleBook) else ""
-        lines = [f"{self.name}{size}: accuracy {accuracy:.1%}, 95% interval {low:.1%} to {high:.1%}"]
-        if is_multilabel(self.labels) or self.model.multilabel_:
-            f1 = micro_f1(self.labels, self.predicted)
-            lines.append(f"  A text counts as right if all its labels are. Micro-F1: {f1:.1%}")
-        if self.model.min_lead_ is not None:
-            sure = ~self.model.is_unsure(texts)
-            precision = f", with a precision of {self.right[sure].mean():.1%}" if sure.any() else ""
-            lines.append(f"  At its saved threshold it answers {sure.mean():.1%} of the texts{precision}")
-        if self.unknown:
-            lines.append(f"  It lacks the labels {quoted(self.unknown)}, so their texts count as wrong")
-        return lines
-
-
-def evaluate(model_file: Path, table: Path, against: Path | None, n_shown: int, **options: Any) -> str:
-    """Return the report as plain text. `options` are those of `read_examples`."""
-    examples = read_examples(table, **options)
-    rows = examples.rows
-    new = _Scored(model_file, rows, examples.name)
-    lines = [*examples.notes, f"Labelled texts in {examples.name}: {len(rows):,}", *new.summary(rows.text)]
-    if against is None:
-        lines += ["", *_class_lines(new)]
-    else:
-        old = _Scored(against, rows, examples.name)
-        lines += [*old.summary(rows.text), _paired(new, old), *_rule_lines(new, old, n_shown)]
-        lines += [*_flip_lines(new, old, rows, n_shown), *_flip_lines(old, new, rows, n_shown)]
-        lines += ["", *_class_lines(new, old)]
-    return "\n".join(map(_printable, lines))
+    Parameters
+    ----------
+    model, against
+        A model file or a rule file, or a fitted classifier of texts. `against` is the one to compare with.
+    table : path or DataFrame
+        A file, read with the `options` of `load_corpus`, or a DataFrame with a `text` and a `label`.
+    fail_under : float, optional
+        An accuracy from 0 to 1, below which the report lists a failure.
+    """
+    if fail_under is not None:
+        check_number("fail_under (--fail-under)", fail_under, 0, 1)
+    is_frame = isinstance(table, pd.DataFrame)
+    rows, data = _read_frame(table, **options) if is_frame else _read_file(Path(table).expanduser(), options)
+    data["n_texts"] = len(rows)
+    new = _score(model, "The model", rows, data["name"])
+    texts, answers = rows.text.tolist(), new.answers
+    found: dict[str, Any] = {"classes": score_classes(answers.label, answers.predicted, intervals=True)}
+    if new.book:
+        found |= _check_book(new.book, texts, answers.label.tolist())
+    if against is not None:
+        old = _score(against, "The other model", rows, data["name"])
+        theirs = score_classes(old.answers.label, old.answers.predicted)
+        by_label = dict(zip(map(str, theirs.label), theirs.f1, strict=True))
+        found["classes"]["other_f1"] = found["classes"].label.map(str).map(by_label)
+        found |= {"against": old, "p": paired_test(answers.right, old.answers.right)}
+        found["changed"] = _changed(rows, old.answers, answers)
+        if new.book and old.book:
+            found["differences"] = compare_books(old.book, new.book)
+    return Evaluation(new, data, fail_under=fail_under, **found)
 
 
-def _class_lines(scored: _Scored, other: _Scored | None = None) -> list[str]:
-    table = score_classes(scored.labels, scored.predicted)
-    if other:
-        scores = score_classes(other.labels, other.predicted)
-        table["other f1"] = table.label.map(str).map(
-            dict(zip(map(str, scores.label), scores.f1, strict=True))
+def _read_frame(table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Any]]:
+    if table.empty or not {"text", "label"} <= set(table) or table.label.isna().any():
+        raise ValueError("A DataFrame needs a text and a label in each row, in columns of those names.")
+    labels = [list(cell) if pd.api.types.is_list_like(cell) else cell for cell in table.label]
+    if are_flags(map(str, labels), None):
+        raise ValueError("The labels are a flag for each position. Give each text a list of its labels.")
+    rows = pd.DataFrame({"text": as_texts(table.text), "label": labels})
+    digest = hashlib.sha256(rows.to_csv(index=False, lineterminator="\n").encode(errors="replace"))
+    data = {"name": "the table", "sha256": digest.hexdigest(), "notes": []}
+    return rows.assign(file=data["name"], row=list(table.index)), data
+
+
+def _read_file(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Return each text with its label, and the `file` and `row` in which its owner will look for it."""
+    read = read_examples(path, **options)
+    layout = Layout(options.get("text_column"), options.get("label_column"), options.get("header", True))
+    table, origins = Table(path, layout, options.get("encoding")), {}
+    if table.columns == ["text", "label", "row", "file"]:  # the held_out.csv of `train`
+        origins = {
+            n: (file, int(row)) for n, (*_, row, file) in table.rows() if file and str(row).isdecimal()
+        }
+    places = pd.DataFrame([origins.get(n, (read.name, n)) for n in read.rows.row], columns=["file", "row"])
+    data = {"name": read.name, "sha256": checksum(path), "notes": read.notes}
+    return read.rows[["text", "label"]].join(places), data
+
+
+def _score(model: Any, name: str, rows: pd.DataFrame, table: str) -> Scored:
+    path = None
+    if isinstance(model, str | os.PathLike):
+        name, path = str(model), Path(model).expanduser()
+        model = load_model(path)
+    texts, ours = rows.text.tolist(), isinstance(model, TextClassifier)
+    predicted = predictions_of(model, texts)
+    labels = as_classes(rows.label, model)
+    found, classes = all_labels(labels).unique().tolist(), model.classes_.tolist()
+    unknown = [label for label in found if label not in classes]
+    if len(unknown) == len(found):
+        raise ValueError(
+            f"No label of {table} ({quoted(found, 4)}) is a class of {name} ({quoted(classes, 4)}). "
+            "Choose another --label-column or, for several labels in a cell, give --label-separator."
         )
-    columns = table.columns.drop(["label", "texts"])
-    lines = ["".join(f"{name:>10}" for name in [*columns, "texts"]) + "  label (worst first)"]
-    for label, n_texts, shares in zip(table.label, table.texts, table[columns].to_numpy(), strict=True):
-        cells = ["-" if np.isnan(share) else f"{share:.1%}" for share in shares]
-        lines.append("".join(f"{cell:>10}" for cell in [*cells, f"{n_texts:,}"]) + f"  {label}")
-    return lines
+    right = is_right(labels, predicted)
+    unsure = np.asarray(model.is_unsure(texts)) if ours else np.zeros(len(texts), bool)
+    has_threshold = ours and model.min_lead_ is not None
+    fitted_on = _fitted_on(model, path, texts, table)
+
+    scores = {"accuracy": share(right), "macro_f1": f1_interval(labels, predicted, "macro")}
+    if is_multilabel(labels) or isinstance(predicted[0], list):
+        scores["micro_f1"] = f1_interval(labels, predicted, "micro")
+    if has_threshold or unsure.any():
+        scores |= {"answered": share(~unsure), "precision": share(right[~unsure])}
+    if fitted_on is not None and fitted_on.any():
+        scores["unseen_accuracy"] = share(right[~fitted_on])
+        warnings.warn(
+            f"{name} was fitted on {fitted_on.sum():,} of the {len(texts):,} texts of {table}, so its scores "
+            "there are too high. Use held-out texts, such as the held_out.csv that `train` writes.",
+            stacklevel=3,
+        )
+    is_book = isinstance(model, RuleBook)
+    return Scored(
+        name=name,
+        sha256=checksum(path) if path else None,
+        book=model.book_ if is_book else None,
+        scores={kind: bounds for kind, bounds in scores.items() if not np.isnan(bounds[0])},
+        n_uncovered=int((~np.asarray(model.knows(texts))).sum()) if is_book else None,
+        n_fitted_on=None if fitted_on is None else int(fitted_on.sum()),
+        unknown_labels=unknown,
+        has_threshold=has_threshold,
+        answers=pd.DataFrame(
+            {
+                "label": labels,
+                "predicted": pd.Series(predicted, dtype=object),
+                "right": right,
+                "unsure": unsure,
+            }
+        ),
+    )
 
 
-def _paired(new: _Scored, old: _Scored) -> str:
-    gain, p = 100 * (new.right.mean() - old.right.mean()), paired_test(new.right, old.right)
-    reading = "significant" if p < 0.05 else "not significant"
-    return f"Difference: {gain:+.1f} points, {reading} (McNemar's paired test, p = {p:.2g})"
+def _fitted_on(model: Any, path: Path | None, texts: list[str], table: str) -> NDArray[np.bool_] | None:
+    """Tell which texts a model was fitted on, or return None if nothing records it.
+
+    A rule file keeps no record, but the other files of its run of `train` do.
+    """
+    digests = text_digests(texts)
+    if (known := getattr(model, "fitted_on_", None)) is not None:
+        return np.isin(digests, known)
+    for folder in _runs_of_train(model, path, table) if path else ():
+        with suppress(OSError, ValueError):
+            if (known := getattr(load_model(folder / "model.clausewise"), "fitted_on_", None)) is not None:
+                return np.isin(digests, known)
+        with suppress(OSError, ValueError):  # a table with every held-out text is the one that was split
+            held = text_digests(read_examples(folder / "held_out.csv").rows.text)
+            if np.isin(held, digests).all():
+                return ~np.isin(digests, held)
+    return None
 
 
-def _rule_lines(new: _Scored, old: _Scored, n_shown: int) -> list[str]:
-    if not (isinstance(new.model, RuleBook) and isinstance(old.model, RuleBook)):
-        return []
-    changes, lines = compare_books(old.model.book_, new.model.book_), []
-    for change in changes.itertuples():
-        points = " -> ".join(f"{x:+}" for x in (change.old_points, change.new_points) if not pd.isna(x))
-        lines.append(f"  {change.change:<8} {change.label}: {change.rule} ({points})")
-    return ["", f"Rules that differ from {old.name}: {len(changes):,}", *_first(lines, n_shown)]
+def _runs_of_train(model: Any, path: Path, table: str) -> list[Path]:
+    """Return the model's folder and, if most of a book's rules were learned there, the table's usual one."""
+    beside, usual = path.resolve().parent, Path("outputs", Path(table).stem)
+    folders = (
+        [beside] if (beside / "06_rulebook.ipynb").exists() or (beside / "held_out.csv").exists() else []
+    )
+    if isinstance(model, RuleBook):
+        with suppress(OSError, ValueError), warnings.catch_warnings(action="ignore"):
+            books = (model, load_book(usual / "rules.yaml"))
+            own, learned = ({(rule.label, rule.when) for rule in book.book_.rules} for book in books)
+            folders += [usual] * (2 * len(own & learned) > len(own))
+    return folders
 
 
-def _flip_lines(winner: _Scored, loser: _Scored, rows: pd.DataFrame, n_shown: int) -> list[str]:
-    flipped = np.flatnonzero(winner.right & ~loser.right)
-    lines = [
-        f"  row {rows.row[i]}, {rows.label[i]} (not {loser.predicted[i]}): {rows.text[i]:.200}"
-        for i in flipped
+def _check_book(book: Book, texts: list[str], labels: list[Any]) -> dict[str, pd.DataFrame]:
+    codes, truth = (
+        {label: n for n, label in enumerate(book.labels)},
+        np.zeros((len(texts), len(book.labels)), bool),
+    )
+    for row, cell in enumerate(label_sets(labels)):
+        truth[row, [codes[label] for label in cell if label in codes]] = True
+    rules = rule_table(book, texts, truth)
+    rules.insert(0, "number", range(1, len(rules) + 1))
+
+    failing = dict(failing_examples(book))
+    cells = [
+        (*example, failing.get(example, example.label), example not in failing) for example in book.examples
     ]
-    return ["", f"Right only in {winner.name}: {len(flipped):,}", *_first(lines, n_shown)]
+    listed = [[list(cell) if isinstance(cell, tuple) else cell for cell in row] for row in cells]
+    examples = pd.DataFrame(listed, columns=["text", "label", "predicted", "passed"]).astype({"passed": bool})
+    return {"rules": rules, "problems": find_problems(book, texts, labels), "examples": examples}
 
 
-def _first(lines: list[str], n_shown: int) -> list[str]:
-    more = len(lines) - n_shown
-    return [*lines[:n_shown], f"  and {more:,} more (--show {len(lines)} lists all)"] if more > 0 else lines
-
-
-def _printable(line: str) -> str:
-    """Keep a user's line breaks and terminal control codes from acting."""
-    return line.translate(dict.fromkeys([*range(32), *range(127, 160)], " "))
+def _changed(rows: pd.DataFrame, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """List each text on which two models' answers differ, given their `answers`."""
+    spelt = [
+        [{str(label).casefold() for label in cell} for cell in label_sets(x.predicted)] for x in (old, new)
+    ]
+    kinds = {
+        "fixed": new.right & ~old.right,
+        "broken": old.right & ~new.right,
+        "still wrong": ~new.right & np.array([a != b for a, b in zip(*spelt, strict=True)]),
+        "now unsure": new.unsure & ~old.unsure,
+        "now sure": old.unsure & ~new.unsure,
+    }
+    table = rows[["file", "row", "text"]].assign(
+        label=new.label,
+        change=np.select(list(kinds.values()), list(kinds), ""),
+        before=old.predicted,
+        after=new.predicted,
+        was_unsure=old.unsure,
+        is_unsure=new.unsure,
+    )
+    return table[table.change != ""].reset_index(drop=True)

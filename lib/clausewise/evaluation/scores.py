@@ -1,21 +1,19 @@
 """Scores of predictions, with one label or a list of labels for each text."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
-from itertools import chain, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+from sklearn.preprocessing import MultiLabelBinarizer
 
-from clausewise._utils.statistics import paired_test, share
+from clausewise._utils.statistics import Interval, paired_test, share, statistic_interval
 from clausewise.evaluation.split import as_classes
 from clausewise.rules.abstention import OutOfReach
 from clausewise.rules.base import TextClassifier
-
-NO_LABEL = "(none)"
 
 
 def label_sets(labels: Iterable[Any]) -> list[frozenset]:
@@ -23,20 +21,61 @@ def label_sets(labels: Iterable[Any]) -> list[frozenset]:
     return [frozenset(cell if isinstance(cell, list) else [cell]) for cell in labels]
 
 
+def predictions_of(model: Any, texts: Iterable[str]) -> list[Any]:
+    """Return a label or a list of labels for each text, even if the model predicts an indicator matrix."""
+    predicted = model.predict(texts)
+    if getattr(predicted, "ndim", 1) == 2:
+        return [model.classes_[row > 0].tolist() for row in predicted]
+    return predicted.tolist() if hasattr(predicted, "tolist") else list(predicted)
+
+
 def is_right(labels: Iterable[Any], predicted: Iterable[Any]) -> NDArray[np.bool_]:
     """Tell which predictions are right. Of several labels, all must be."""
     return np.array([a == b for a, b in zip(label_sets(labels), label_sets(predicted), strict=True)], bool)
 
 
-def score_classes(labels: Iterable[Any], predicted: Iterable[Any]) -> pd.DataFrame:
-    """Return each label's `precision`, `recall`, `f1` and number of `texts`, worst first."""
-    given, found = label_sets(labels), label_sets(predicted)
-    counts = [
-        Counter(chain.from_iterable(sets))
-        for sets in (given, found, map(frozenset.intersection, given, found))
-    ]
-    names = sorted({*counts[0], *counts[1]}, key=str)
-    n_given, n_found, n_both = (pd.Series([count[name] for name in names], dtype=int) for count in counts)
+def _tallies(labels: Iterable[Any], predicted: Iterable[Any]) -> tuple[list[Any], csr_array]:
+    """Return the labels, and three (text, label) matrices side by side: given, found, and both.
+
+    Every score of labels is a sum over these. sklearn.metrics agrees, but is too slow to bootstrap.
+    """
+    sets = label_sets(labels), label_sets(predicted)
+    names = sorted(frozenset().union(*sets[0], *sets[1]), key=str)
+    given, found = map(MultiLabelBinarizer(classes=names, sparse_output=True).fit_transform, sets)
+    return names, csr_array(hstack([given, found, given.multiply(found)]))
+
+
+def _f1(totals: NDArray, average: str) -> float:
+    given, found, both = totals.reshape(3, -1)
+    if average == "micro" or not totals.any():
+        return float(2 * both.sum() / max(given.sum() + found.sum(), 1))
+    used = given + found > 0
+    return float(np.mean(2 * both[used] / (given + found)[used]))
+
+
+def f1(labels: Iterable[Any], predicted: Iterable[Any], average: str) -> float:
+    """Return the "macro" F1, the mean over labels, or the "micro" F1, of all decisions together."""
+    return _f1(_tallies(labels, predicted)[1].sum(axis=0), average)
+
+
+def f1_interval(labels: Iterable[Any], predicted: Iterable[Any], average: str) -> Interval:
+    """Return `f1` with its bootstrap interval."""
+    by_text = _tallies(labels, predicted)[1].T
+    n_texts = by_text.shape[1]
+    return statistic_interval(
+        lambda rows: _f1(by_text @ np.bincount(rows, minlength=n_texts), average), n_texts
+    )
+
+
+def score_classes(
+    labels: Iterable[Any], predicted: Iterable[Any], *, intervals: bool = False
+) -> pd.DataFrame:
+    """Return each label's `precision`, `recall`, `f1` and number of `texts`, worst first.
+
+    `intervals` adds the 95% bounds `precision_low`, `precision_high`, `recall_low` and `recall_high`.
+    """
+    names, tallies = _tallies(labels, predicted)
+    n_given, n_found, n_both = map(pd.Series, tallies.sum(axis=0).reshape(3, -1))
     table = pd.DataFrame(
         {
             "label": pd.Series(names, dtype=object),
@@ -46,13 +85,10 @@ def score_classes(labels: Iterable[Any], predicted: Iterable[Any]) -> pd.DataFra
             "texts": n_given,
         }
     )
+    for name, totals in [("precision", n_found), ("recall", n_given)] if intervals else ():
+        bounds = [share(np.arange(total) < hits)[1:] for hits, total in zip(n_both, totals, strict=True)]
+        table[[f"{name}_low", f"{name}_high"]] = bounds
     return table.sort_values("f1", kind="stable", ignore_index=True)
-
-
-def micro_f1(labels: Iterable[Any], predicted: Iterable[Any]) -> float:
-    """Return the F1 of all the decisions about a text and a label together."""
-    pairs = list(zip(label_sets(labels), label_sets(predicted), strict=True))
-    return 2 * sum(len(a & b) for a, b in pairs) / max(sum(len(a) + len(b) for a, b in pairs), 1)
 
 
 def score_models(labels: Iterable[Any], predictions: Mapping[str, Iterable[Any]]) -> pd.DataFrame:
@@ -70,8 +106,8 @@ def score_models(labels: Iterable[Any], predictions: Mapping[str, Iterable[Any]]
     for name, predicted in predictions.items():
         row = dict(zip(("accuracy", "low", "high"), share(right[name]), strict=True))
         if isinstance(labels[0], list):
-            row["micro_f1"] = micro_f1(labels, predicted)
-        row["macro_f1"] = score_classes(labels, predicted).f1.mean()
+            row["micro_f1"] = f1(labels, predicted, "micro")
+        row["macro_f1"] = f1(labels, predicted, "macro")
         rows.append(row | {"p": np.nan if name == first else paired_test(right[first], right[name])})
     return pd.DataFrame(rows, pd.Index(right, name="model"))
 
@@ -90,30 +126,6 @@ def compare_in_words(scores: pd.DataFrame) -> str:
     return f"The {own.name} {' It '.join(sentences)}"
 
 
-def confused_pairs(book: Any, rows: pd.DataFrame, n_pairs: int = 10, n_texts: int = 3) -> pd.DataFrame:
-    """List a book's commonest mistakes on rows with a `text`, a `label` and a `row` number.
-
-    Each pair of a missed `label` and a wrongly `predicted` one has its `count`, and a few of its texts with
-    the `rules` that spoke for the wrong label.
-    """
-    predicted = label_sets(book.predict(rows.text))
-    mistakes = [
-        (missed, wrong, place)
-        for place, (given, found) in enumerate(zip(label_sets(rows.label), predicted, strict=True))
-        if given != found
-        for missed, wrong in product(*(sorted(part) or [NO_LABEL] for part in (given - found, found - given)))
-    ]
-    counts = Counter((missed, wrong) for missed, wrong, _ in mistakes)
-    codes, table = {label: code for code, label in enumerate(book.classes_.tolist())}, []
-    for pair, count in counts.most_common(n_pairs):
-        shown = rows.iloc[[place for *labels, place in mistakes if tuple(labels) == pair][:n_texts]]
-        rules = ["too few points for the label"] * len(shown)
-        if pair[1] in codes:
-            rules = book.reasons(shown.text.tolist(), np.full(len(shown), codes[pair[1]]))
-        table += [(*pair, count, *cells) for cells in zip(shown.row, shown.text, rules, strict=True)]
-    return pd.DataFrame(table, columns=["label", "predicted", "count", "row", "text", "rules"])
-
-
 def answer_rates(
     models: Mapping[str, TextClassifier], rows: pd.DataFrame, targets: Iterable[float]
 ) -> pd.DataFrame:
@@ -126,7 +138,7 @@ def answer_rates(
     halves = [rows.iloc[0::2], rows.iloc[1::2]]
     table = []
     for name, model in models.items():
-        right = is_right(rows.label, model.predict(rows.text))
+        right = is_right(rows.label, predictions_of(model, rows.text))
         for target in targets:
             answered = np.zeros(len(rows), bool)
             try:

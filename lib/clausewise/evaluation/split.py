@@ -3,7 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ from clausewise.data.tables import read_examples
 class Split:
     """Texts to fit on and texts to score on. Each DataFrame has `text`, `row` and, if labelled, `label`.
 
-    `test_name` is empty where the test texts were held out of the one table.
+    `test_name` is empty where the test texts were held out of the one table. `path` and `options` say how
+    that table was read, and a named corpus has neither.
     """
 
     name: str
@@ -29,6 +31,13 @@ class Split:
     unlabelled: pd.DataFrame
     notes: list[str]
     test_name: str = ""
+    path: Path | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def test_file(self) -> str:
+        """The table whose rows the test texts' `row` counts."""
+        return (self.test_name or self.name) if self.path else f"the test set of {self.name}"
 
     @property
     def multilabel(self) -> bool:
@@ -85,9 +94,8 @@ def split_table(
     unlabelled = examples.unlabelled
     if len(unlabelled):  # a teacher would pass on what it makes of a copy of a test text
         unlabelled = unlabelled[~np.isin(places(unlabelled.text), places(corpus.test.text))]
-    return Split(
-        corpus.name, corpus.train, corpus.test, unlabelled, corpus.notes, tested.name if tested else ""
-    )
+    test_name, path = tested.name if tested else "", Path(source).expanduser()
+    return Split(corpus.name, corpus.train, corpus.test, unlabelled, corpus.notes, test_name, path, options)
 
 
 def as_classes(labels: pd.Series, model: Any) -> pd.Series:
@@ -99,9 +107,9 @@ def as_classes(labels: pd.Series, model: Any) -> pd.Series:
     return pd.Series([spelling[label] for label in labels], labels.index, object)
 
 
-def _as_class(label: str, classes: Sequence[Any]) -> Any:
-    for spelling in (label, label.removeprefix("'")):  # a spreadsheet-safe file has '=a for =a
+def _as_class(label: Any, classes: Sequence[Any]) -> Any:
+    for spelling in (label, str(label).removeprefix("'")):  # a workbook made from our CSV has '=a for =a
         if (place := find(spelling, classes)) is not None:
             return classes[place]
-    is_number = type(classes[0]) in (int, float) and label.removeprefix("-").isdecimal()
+    is_number = type(classes[0]) in (int, float) and str(label).removeprefix("-").isdecimal()
     return type(classes[0])(label) if is_number else label

@@ -8,6 +8,7 @@ import pandas as pd
 from clausewise._utils.progress import progress
 from clausewise.data.labels import all_labels
 from clausewise.data.splits import places
+from clausewise.evaluation.mistakes import with_row_numbers
 from clausewise.evaluation.rival import LinearRival
 from clausewise.rulebook.explanation import NO_RULE, ONLY_START
 from clausewise.rules.base import TextClassifier
@@ -27,7 +28,7 @@ def suspect_labels(
     Parameters
     ----------
     rows : DataFrame
-        With a `text`, a `label` and a `row` number.
+        With a `text`, a `label` and a `row` number, for which the index can stand.
     book, model
         The book gives the `rule` that speaks for the `suggested` label. Where it has none, the model does.
 
@@ -37,13 +38,14 @@ def suspect_labels(
         `doubt` is the SVM's score of the suggested label minus that of the row's own: about 2 in a clear
         case. With several labels, it is twice the score of the likeliest label that the row lacks.
     """
+    rows = with_row_numbers(rows)
     n_folds = 3 if len(rows) >= _LARGE else 5
     folds = (places(rows.text, random_state) * n_folds).astype(int)
     found = []
     for fold in progress(range(n_folds), "Checking the labels", delay=1):
         train, held = rows[folds != fold], rows[folds == fold]
         if len(held) and all_labels(train.label).nunique() > 1:
-            found.append(_disputed(LinearRival().fit(train.text, train.label.tolist()), held))
+            found.append(_disputed(LinearRival().fit(train.text, train.label), held))
     if not found:
         return pd.DataFrame(columns=_COLUMNS)
     table = pd.concat(found).sort_values(["doubt", "row"], ascending=[False, True], ignore_index=True)
