@@ -5,3 +5,5 @@ PAGE = "index.html"
 SKIPPED = "clausewise_skipped"
 # The metadata key that marks an output as one of the notebook's findings.
 FINDING = "clausewise_finding"
+# The environment variable that tells a notebook's page where its folder will be, once the run has ended well.
+DESTINATION = "CLAUSEWISE_DESTINATION"

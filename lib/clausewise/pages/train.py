@@ -3,23 +3,22 @@
 import base64
 import hashlib
 import io
-import math
+import os
+import shlex
+import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
 from clausewise._utils.files import replacing
-from clausewise._utils.templates import render
-from clausewise.evaluation.scores import NO_LABEL
+from clausewise._utils.templates import NO_LABEL, render
 from clausewise.evaluation.split import Split
+from clausewise.pages import DESTINATION
 from clausewise.pages.style import PALETTE
 from clausewise.rulebook.estimator import RuleBook
-
-_LONGEST_TEXT = 300  # characters shown; the tables beside the page hold whole texts
 
 
 def write_rulebook_page(
@@ -34,14 +33,17 @@ def write_rulebook_page(
     script = book.export("javascript") + render("pages/rulebook.js")
     picture = io.BytesIO()
     size_figure.savefig(picture, format="png", dpi=200)
+    records = {name: table.reset_index().to_dict("records") for name, table in tables.items()}
+    for row in records["rule_scores"]:  # its index is the rule's place in the book
+        row["number"] = row["index"] + 1
     page = render(
         "pages/rulebook.html",
-        {"percent": _percent, "brief": _brief},
         split=split,
         book=book.book_,
         findings=findings,
         no_label=NO_LABEL,
-        tables={name: table.reset_index().to_dict("records") for name, table in tables.items()},
+        tables=records,
+        commands=_next_commands(Path(path).parent, split),
         picture=_base64(picture.getvalue()),
         script=script,
         script_digest=_base64(hashlib.sha256(script.encode()).digest()),
@@ -50,18 +52,39 @@ def write_rulebook_page(
         scratch.write_bytes(page.encode())
 
 
+def _next_commands(written: Path, split: Split) -> dict[str, str]:
+    """Return commands that run as they stand, from the working folder."""
+    folder = Path(os.environ.get(DESTINATION, written))
+    rules, held_out = folder / "rules.yaml", folder / "held_out.csv"
+    # An older copy of the notebook saves no original, but its workbook holds the same book.
+    original = folder / (
+        "rules.original.yaml" if (written / "rules.original.yaml").exists() else "rules.xlsx"
+    )
+    table: list[str | Path] = [split.path or held_out]
+    for name, value in split.options.items():
+        if name == "header" and value is not True:
+            table.append("--no-header" if value is False else f"--header-row={value}")
+        elif name != "header" and value is not None:
+            table.append(f"--{name.replace('_', '-')}={value}")
+    commands: dict[str, list[str | Path]] = {
+        "edit": [rules, *table],
+        "evaluate": [rules, held_out, "--against", original, "--output", folder / "evaluation"],
+        "export": [rules, "--to", "postgresql", "--output", folder / "rules.sql"],
+        "predict": [folder / "model.clausewise", *table, "--output", folder / "labelled.csv"],
+    }
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return {name: join(["clausewise", name, *map(_argument, words)]) for name, words in commands.items()}
+
+
+def _argument(word: str | Path) -> str:
+    if isinstance(word, str):
+        return word
+    shown = str(word.relative_to(Path.cwd()) if word.is_relative_to(Path.cwd()) else word)
+    return f"./{shown}" if shown.startswith("-") else shown
+
+
 def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
-
-
-def _percent(share: float, decimals: int = 1) -> str:
-    return "–" if math.isnan(share) else f"{share:.{decimals}%}"
-
-
-def _brief(value: Any) -> str:
-    """Show a text, a label or a list of labels."""
-    text = (", ".join(map(str, value)) or NO_LABEL) if isinstance(value, list) else str(value)
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
 
 
 def plot_size_curve(curve: pd.DataFrame, n_terms: int, measure: str = "Validation accuracy") -> Figure:

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from papermill.engines import Engine, NotebookExecutionManager, papermill_engines
 from papermill.translators import PythonTranslator
 
-from clausewise.pages import SKIPPED
+from clausewise.pages import DESTINATION, SKIPPED
 from clausewise.runner.kernel import run_cells
 from clausewise.runner.plans import Step
 
@@ -34,17 +34,18 @@ class _Engine(Engine):
         cls, nb_man: NotebookExecutionManager, kernel_name: str, **options: Any
     ) -> None:
         options["started"].append(nb_man.nb)
-        run_cells(nb_man, options["name"])
+        run_cells(nb_man, options["name"], options["variables"])
         _end_if_skipped(nb_man.nb)
 
 
 papermill_engines.register("clausewise", _Engine)
 
 
-def execute(step: Step, output_dir: Path) -> NotebookNode:
+def execute(step: Step, output_dir: Path, destination: Path) -> NotebookNode:
     """Run a notebook from the working folder, and return it free of this machine's paths.
 
-    The metadata of a notebook that ended early holds the reason under `SKIPPED`.
+    `destination` is where `output_dir` will be copied, if the notebook writes a page of its own. The metadata
+    of a notebook that ended early holds the reason under `SKIPPED`.
     """
     # The plan has checked the parameters. papermill would call those typed `X | None` unknown.
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
@@ -60,6 +61,7 @@ def execute(step: Step, output_dir: Path) -> NotebookNode:
             progress_bar=False,
             name=step.name,
             started=started,
+            variables={DESTINATION: str(destination)},
         )
     except papermill.PapermillExecutionError as error:
         cause = error.evalue if error.ename in _PLAIN_ERRORS else f"{error.ename}: {error.evalue}"

@@ -23,7 +23,7 @@ from clausewise._utils.progress import MARK, TerminalLine
 _MAX_SOCKET_PATH = 95  # macOS allows 103 bytes and Linux 107, and Jupyter appends a number
 
 
-def run_cells(execution: NotebookExecutionManager, name: str) -> None:
+def run_cells(execution: NotebookExecutionManager, name: str, variables: dict[str, str]) -> None:
     """Run the cells of papermill's notebook, up to the first that fails. `name` labels the progress line."""
     with tempfile.TemporaryDirectory() as folder:
         # With no folders to search, "python3" is this interpreter, whatever kernels the user has installed.
@@ -34,7 +34,9 @@ def run_cells(execution: NotebookExecutionManager, name: str) -> None:
             manager.transport, manager.ip = "ipc", socket  # private to this user, unlike Jupyter's TCP ports
         client = _Client(execution, manager, name)
         # MPLBACKEND would take the figures out of the notebook.
-        env = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"} | {MARK: "1"}
+        env = (
+            {key: value for key, value in os.environ.items() if key != "MPLBACKEND"} | {MARK: "1"} | variables
+        )
         try:
             with _stopping_on_signals(manager):
                 client.execute(cleanup_kc=True, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

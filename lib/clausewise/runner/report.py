@@ -67,11 +67,11 @@ def _check_folder(steps: list[Step], folder: Path) -> set[Path]:
 
 
 def _run(step: Step, folder: Path, inputs: set[Path], *, in_study: bool) -> NotebookNode:
-    failed = f"{step.name}.failed.ipynb"
+    failed, own_folder = f"{step.name}.failed.ipynb", folder / step.name if in_study else folder
     with tempfile.TemporaryDirectory() as temporary:
         results = Path(temporary)
         try:
-            notebook = execute(step, results)
+            notebook = execute(step, results, own_folder)
         except NotebookError as error:
             try:
                 write_folder(folder, COMMAND, {failed: nbformat.writes(error.notebook)})
@@ -88,7 +88,7 @@ def _run(step: Step, folder: Path, inputs: set[Path], *, in_study: bool) -> Note
         nbformat.write(notebook, results / f"{step.name}.ipynb")
         if not own_page:
             (results / f"{step.name}.html").write_text(notebook_page(step.name, notebook), encoding="utf-8")
-        publish(step.name, results, folder / step.name if own_page and in_study else folder, inputs)
+        publish(step.name, results, own_folder if own_page else folder, inputs)
     write_folder(folder, COMMAND, {}, stale=[failed])
     return notebook
 
