@@ -42,8 +42,7 @@ class Clauses:
     def of_engine(cls, engine: Any) -> "Clauses":
         """Read the clauses that an engine holds now."""
         parts = []
-        for label, (included, weights) in enumerate(engine.banks()):
-            include = pack(included)
+        for label, (include, weights) in enumerate(engine.banks()):
             signed = np.where(np.arange(len(weights)) % 2, -1.0, 1.0) * weights
             kept = include.any(axis=(1, 2))
             parts.append((include[kept], np.full(kept.sum(), label, np.int32), signed[kept]))

@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from clausewise._utils.checks import check_choice, check_classes, check_number
-from clausewise.tsetlin.clauses import Clauses
+from clausewise.tsetlin.clauses import Clauses, unpack
 from clausewise.tsetlin.native import NativeEngine, Settings
 from clausewise.tsetlin.reference import ReferenceEngine
 from clausewise.tsetlin.resources import check_memory, count_threads, reported
@@ -138,7 +138,8 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def include_(self) -> NDArray[np.bool_]:
-        return np.stack([included.reshape(len(included), -1) for included, _ in self._engine.banks()])
+        bits = np.stack([included for included, _ in self._engine.banks()])
+        return unpack(bits, self.n_features_in_).reshape(*bits.shape[:2], -1)
 
     @property
     def weights_(self) -> NDArray[np.int32]:

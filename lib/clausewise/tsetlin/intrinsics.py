@@ -75,6 +75,18 @@ def step_block(
 
 
 @intrinsic
+def top_bits(_: Any, array: Any, at: Any) -> Any:
+    """Return the top bits of the 64 bytes from a flat index, as one uint64."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = builder.bitcast(_element(context, builder, signature.args[0], *args), _BYTES.as_pointer())
+        negative = builder.icmp_signed("<", builder.load(address, align=1), ir.Constant(_BYTES, None))
+        return builder.bitcast(negative, _I64)
+
+    return types.uint64(array, types.int64), generate
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, at: Any) -> Any:
     """Start loading the cache line of a flat index into the second-level cache."""
 

@@ -29,6 +29,7 @@ from clausewise.tsetlin.intrinsics import (
     prefetch,
     step_block,
     store_shared,
+    top_bits,
     yield_processor,
 )
 from clausewise.tsetlin.randomness import below, mix
@@ -36,7 +37,6 @@ from clausewise.tsetlin.randomness import below, mix
 NEEDS, FORBIDS = np.int64(0), np.int64(1)  # numba would compile afresh for each plain literal
 INCLUDED = 128
 MAX_PENDING = 127  # an excluded counter plus its pending losses then fits a byte
-AHEAD = np.uint64(24)  # how many clauses early a vote starts to load a counter
 SLOT = 16  # int64 per thread on the vote board: threads do not share a cache line
 NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)  # plain integers would be signed
 
@@ -44,6 +44,7 @@ Bytes = NDArray[np.uint8]
 Bits = NDArray[np.uint64]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
+Places = NDArray[np.uint32]
 
 # Nothing here allocates, and counting references to the arrays would cost more than the work on them.
 inlined = njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
@@ -60,14 +61,17 @@ class Shard(NamedTuple):
     clauses: Ints  # rows of `counters`; even rows vote for the class
     weights: Ints
     bits: Bits  # see `word_at`: the included literals, and perhaps some that pending steps have removed
-    sizes: Ints  # (n, 2): how many of `bits` are set
+    sizes: Ints  # (n, 2), column by column like the next two: how many of `bits` are set
     pending: Ints  # (n, 2)
     offsets: Ints  # (n, 2)
     watched: Ints  # a needed feature: most documents lack it, which settles the clause at a glance
     watched_until: Ints  # the last pending count at which it is included, or -1 if none is watched
     outputs: Bytes
-    queue: Ints
-    suspects: Longs  # the first of the document's blocks in which a clause forbids one of its features, or -1
+    marks: Bytes  # padded to 64; see `marked`
+    queue: Places
+    failed: Places
+    suspects: Longs  # the first of `blocks` in which a clause forbids a feature of the document, or -1
+    found: Longs  # that feature, for each clause in the queue
     document: Bits  # (blocks,) the current document
     blocks: Ints  # its blocks that are not zero
     n_blocks: Ints  # (1,) how many those are
@@ -98,6 +102,13 @@ def fill_noise(noise: Bytes, specificity: float, seed: np.uint64) -> None:
             noise[row, period + column] = noise[row, column]
 
 
+@entry_point
+def fill_included(counters: Bytes, bits: Bits) -> None:
+    """Mark the included literals among settled counters. Both arrays are flat."""
+    for block in range(bits.size):
+        bits[block] = top_bits(counters, 64 * block)
+
+
 @inlined
 def loss(shard: Shard, i: int, half: int, feature: int, steps: int) -> np.int64:
     """Return what a counter loses in its half's first `steps` pending steps."""
@@ -116,7 +127,7 @@ def start_of(shard: Shard, i: int, half: int) -> int:
 def word_at(shard: Shard, i: int, half: int, block: int) -> np.uint64:
     """Return the place of a block in `bits`. NEEDS are read clause by clause, and FORBIDS block by block."""
     n, width = shard.clauses.size, shard.document.size
-    return np.uint64(i * width + block if half == NEEDS else (width + block) * n + i)
+    return np.uint64(np.int64(i) * width + block if half == NEEDS else (width + block) * n + np.int64(i))
 
 
 @inlined
@@ -144,7 +155,7 @@ def sweep(
     """
     counters, noise, document = shard.counters, shard.noise, shard.document
     width, last = noise.shape[1], document.size - 1
-    at, row = start_of(shard, i, half), shard.pending[i, half] * width
+    at, row = start_of(shard, i, half), np.int64(shard.pending[i, half]) * width
     column, size = np.int64(shard.offsets[i, half]), 0
     for block in range(last + 1):
         prefetch(counters, ahead + 64 * block)
@@ -253,9 +264,9 @@ def type_ii(shard: Shard, i: int, features: Ints, draw: np.uint64, ahead: int, o
 
 
 @inlined
-def first_included(shard: Shard, i: int, half: int, block: int, suspects: np.uint64) -> int:
-    """Return the first of a block's `suspects` that is truly included, or -1. Clear those that have left."""
-    steps = shard.pending[i, half]
+def first_needed(shard: Shard, i: int, block: int, suspects: np.uint64) -> int:
+    """Return the first of a block's `suspects` that is truly needed, or -1. Clear those that have left."""
+    steps, half = shard.pending[i, NEEDS], NEEDS
     while suspects != NONE:
         place = lowest_bit(suspects)
         feature = 64 * block + place
@@ -279,7 +290,7 @@ def has_needs(shard: Shard, i: int) -> bool:
         for block in range(shard.document.size - 1, -1, -1):  # later features are rarer: watch those
             missing = shard.bits[word_at(shard, i, NEEDS, block)] & ~shard.document[np.uint64(block)]
             if missing:
-                feature = first_included(shard, i, NEEDS, block, missing)
+                feature = first_needed(shard, i, block, missing)
                 if feature >= 0:
                     watch(shard, i, feature)
                     return False
@@ -287,9 +298,26 @@ def has_needs(shard: Shard, i: int) -> bool:
 
 
 @inlined
-def forbidden(shard: Shard, i: int, block: int) -> np.uint64:
-    """Return those of the document's features in a block that a clause's bits forbid."""
-    return shard.bits[word_at(shard, i, FORBIDS, block)] & shard.document[np.uint64(block)]
+def marked(marks: Bytes, n: int, places: Places) -> int:
+    """List the places below n whose mark is 128, and count them.
+
+    Marking first and listing afterwards keeps the long loops free of branches, which would be guessed wrong,
+    and of stores whose address depends on a read. Many reads from memory can then be under way at once.
+    """
+    count = 0
+    for start in range(0, n, 64):
+        word = top_bits(marks, start) & (ALL >> np.uint64(max(start + 64 - n, 0)))
+        while word:
+            places[np.uint64(count)] = start + lowest_bit(word)
+            count, word = count + 1, word & (word - ONE)
+    return count
+
+
+@inlined
+def forbidden(shard: Shard, i: int, k: int) -> np.uint64:
+    """Return the features that a clause's bits forbid in the document's k-th block that is not zero."""
+    block = np.uint64(shard.blocks[np.uint64(k)])
+    return shard.bits[word_at(shard, i, FORBIDS, np.int64(block))] & shard.document[block]
 
 
 @inlined
@@ -310,61 +338,70 @@ def read_document(shard: Shard, features: Ints) -> None:
         block = np.int64(shard.blocks[k])
         start, has = word_at(shard, 0, FORBIDS, block), shard.document[block]
         for i in range(n):  # LLVM vectorises this
-            shard.suspects[i] = block if shard.bits[start + i] & has else shard.suspects[i]
+            shard.suspects[i] = k if shard.bits[start + i] & has else shard.suspects[i]
+
+
+@inlined
+def recheck(shard: Shard, n: int) -> int:
+    """Test whether the first suspect of each of n queued clauses is truly included, and so silences it.
+
+    One that has left is cleared. Its clause fires, or is queued with its next suspect. Returns how many are.
+    """
+    for k in range(np.uint64(n)):
+        i = shard.queue[k]
+        first = np.uint64(shard.suspects[i])
+        shard.found[k] = 64 * shard.blocks[first] + lowest_bit(forbidden(shard, i, np.int64(first)))
+        prefetch(shard.counters, start_of(shard, i, FORBIDS) + shard.found[k])
+    for k in range(np.uint64(n)):
+        i, feature = shard.queue[k], shard.found[k]
+        true = stored(shard, i, FORBIDS, feature) - loss(
+            shard, i, FORBIDS, feature, shard.pending[i, FORBIDS]
+        )
+        shard.marks[k] = 128 * (true < INCLUDED)
+    n_again = NONE
+    for place in range(np.uint64(marked(shard.marks, n, shard.failed))):
+        i, feature = shard.queue[shard.failed[place]], shard.found[shard.failed[place]]
+        shard.bits[word_at(shard, i, FORBIDS, feature >> 6)] ^= ONE << np.uint64(feature & 63)
+        shard.sizes[i, FORBIDS] -= 1
+        following = shard.suspects[i]
+        while following < shard.n_blocks[0] and not forbidden(shard, i, following):
+            following += 1
+        shard.suspects[i], shard.queue[n_again] = following, i
+        shard.outputs[i] = following == shard.n_blocks[0]
+        n_again += np.uint64(following < shard.n_blocks[0])
+    return int(np.int64(n_again))
 
 
 @not_inlined
 def vote(shard: Shard, features: Ints) -> int:
     """Set every clause's output for a document, and give the signed sum of the weights of those that fire.
 
-    Each pass settles some clauses and queues the rest. The long ones have no branches, which would be guessed
-    wrong, so that many reads from memory are under way at once. An empty clause fires, so as to learn.
+    An empty clause fires, so as to learn.
     """
     read_document(shard, features)
-    queue, outputs, n, n_left = shard.queue, shard.outputs, np.uint64(shard.clauses.size), NONE
-    for i in range(n):
+    queue, outputs, marks, n = shard.queue, shard.outputs, shard.marks, shard.clauses.size
+    for i in range(np.uint64(n)):
         watched = np.uint64(shard.watched[i])
-        has = (shard.document[watched >> np.uint64(6)] >> (watched & np.uint64(63))) & ONE
-        outputs[i] = has | np.uint64(shard.pending[i, NEEDS] > shard.watched_until[i])
-        queue[n_left] = i
-        n_left += outputs[i] & np.uint64(shard.sizes[i, NEEDS] > 0)
-    for k in range(np.int64(n_left)):
-        if k + 2 < np.int64(n_left):
-            prefetch_needs(shard, np.int64(queue[k + 2]))
-        outputs[queue[k]] = has_needs(shard, np.int64(queue[k]))
-
-    n_left = NONE
-    for i in range(n):
-        queue[n_left] = i
-        n_left += outputs[i] & np.uint64(shard.suspects[i] >= 0)
-    for k in range(n_left):
-        j = np.uint64(queue[k])
-        shard.suspects[j] = 64 * shard.suspects[j] + lowest_bit(
-            forbidden(shard, np.int64(j), shard.suspects[j])
-        )
-    n_suspected, n_left = n_left, NONE
-    for k in range(n_suspected):
-        if k + AHEAD < n_suspected:
-            j = np.uint64(queue[k + AHEAD])
-            prefetch(shard.counters, start_of(shard, j, FORBIDS) + shard.suspects[j])
-        j = np.uint64(queue[k])
-        feature = shard.suspects[j]
-        true = stored(shard, j, FORBIDS, feature) - loss(
-            shard, j, FORBIDS, feature, shard.pending[j, FORBIDS]
-        )
-        outputs[j], queue[n_left] = true < INCLUDED, j
-        n_left += np.uint64(true < INCLUDED)
-    for k in range(n_left):  # their first suspect had left
-        c = np.int64(queue[k])
-        for b in range(shard.n_blocks[0]):
-            block = np.int64(shard.blocks[np.uint64(b)])
-            present = forbidden(shard, c, block)
-            if present and first_included(shard, c, FORBIDS, block, present) >= 0:
-                outputs[c] = 0
-                break
+        outputs[i] = (shard.document[watched >> np.uint64(6)] >> (watched & np.uint64(63))) & ONE
+    for i in range(np.uint64(n)):
+        holds = shard.pending[i, NEEDS] <= shard.watched_until[i]
+        outputs[i] |= not holds
+        marks[i] = 128 * (outputs[i] & (shard.sizes[i, NEEDS] > holds))
+    n_open = marked(marks, n, queue)
+    for k in range(n_open):
+        if k + 2 < n_open:
+            prefetch_needs(shard, queue[k + 2])
+        outputs[queue[k]] = has_needs(shard, queue[k])
+    for i in range(np.uint64(n)):
+        suspected = shard.suspects[i] >= 0
+        marks[i], outputs[i] = 128 * (outputs[i] & suspected), outputs[i] & (not suspected)
+    n_open = marked(marks, n, queue)
+    while n_open:
+        n_open = recheck(shard, n_open)
     total = 0
-    for i in range(n):
-        total += outputs[i] * shard.weights[i] * (1 - 2 * (shard.clauses[i] & 1))
+    for i in range(np.uint64(n)):
+        weight = shard.weights[i] if outputs[i] else 0
+        total += -weight if shard.clauses[i] & 1 else weight
     return total
 
 
@@ -390,23 +427,26 @@ def give_feedback(
     chance = limit - clipped if target else limit + clipped  # out of 2T
     if chance == 0:
         return 0
-    n_fired = np.uint64(0)
-    for i in range(shard.clauses.size):
-        draw = mix(seed, np.int64(shard.clauses[i]))
-        picked = below(draw, 2 * limit) < chance
-        shard.queue[n_fired] = i
-        n_fired += np.uint64(picked & (shard.outputs[i] != 0))
-        if (shard.clauses[i] & 1) != target:  # Type Ib, again without a branch on chance
-            silent = picked & (shard.outputs[i] == 0)
-            shard.pending[i, NEEDS] += silent
-            shard.pending[i, FORBIDS] += silent
-            for half in (NEEDS, FORBIDS):
-                if shard.pending[i, half] == MAX_PENDING:
-                    flush(shard, i, half, draw)
-    for k in range(np.int64(n_fired)):
-        i = int(np.int64(shard.queue[k]))
-        draw = mix(seed, np.int64(shard.clauses[i]))
-        following = np.int64(shard.queue[k + (k + 1 < np.int64(n_fired))])
+    marks, n = shard.marks, shard.clauses.size
+    for i in range(np.uint64(n)):
+        marks[i] = 128 * (below(mix(seed, np.int64(shard.clauses[i])), 2 * limit) < chance)
+    longest = np.int32(0)
+    for i in range(np.uint64(n)):  # Type Ib
+        silent = (marks[i] != 0) & (shard.outputs[i] == 0) & ((shard.clauses[i] & 1) != target)
+        marks[i] *= shard.outputs[i]
+        shard.pending[i, NEEDS] += silent
+        shard.pending[i, FORBIDS] += silent
+    for i in range(np.uint64(n)):
+        longest = max(longest, shard.pending[i, NEEDS], shard.pending[i, FORBIDS])
+    for c in range(n if longest == MAX_PENDING else 0):
+        for half in (NEEDS, FORBIDS):
+            if shard.pending[c, half] == MAX_PENDING:
+                flush(shard, c, half, mix(seed, np.int64(shard.clauses[c])))
+    n_fired = marked(marks, n, shard.queue)
+    for k in range(n_fired):
+        c = np.int64(shard.queue[k])
+        draw = mix(seed, np.int64(shard.clauses[c]))
+        following = np.int64(shard.queue[min(k + 1, n_fired - 1)])
         whole = np.int64((shard.clauses[following] & 1) != target)  # the half that its rule visits in full
         ahead, other = start_of(shard, following, whole), start_of(shard, following, 1 - whole)
         if features.size <= shard.document.size:
@@ -414,15 +454,15 @@ def give_feedback(
                 prefetch(shard.counters, other + 64 * shard.blocks[block])
         if not whole:
             prefetch_needs(shard, following)
-        if (shard.clauses[i] & 1) == target:
-            type_ii(shard, i, features, draw, ahead, other)
-            shard.weights[i] -= shard.weights[i] > 1
-        elif within_budget(shard, i, rules.max_literals, draw):
-            type_ia(shard, i, features, draw, ahead, other)
-            shard.weights[i] += rules.weighted
+        if (shard.clauses[c] & 1) == target:
+            type_ii(shard, c, features, draw, ahead, other)
+            shard.weights[c] -= shard.weights[c] > 1
+        elif within_budget(shard, c, rules.max_literals, draw):
+            type_ia(shard, c, features, draw, ahead, other)
+            shard.weights[c] += rules.weighted
         else:
-            type_ib(shard, i, draw)
-    return int(np.int64(n_fired))
+            type_ib(shard, c, draw)
+    return n_fired
 
 
 @inlined

@@ -49,14 +49,17 @@ def make_shard(
         clauses=np.ascontiguousarray(clauses, np.int32),
         weights=weights[clauses],
         bits=np.zeros(n * 2 * n_blocks, np.uint64),
-        sizes=np.zeros((n, 2), np.int32),
-        pending=np.zeros((n, 2), np.int32),
-        offsets=np.zeros((n, 2), np.int32),
+        sizes=np.zeros((n, 2), np.int32, order="F"),
+        pending=np.zeros((n, 2), np.int32, order="F"),
+        offsets=np.zeros((n, 2), np.int32, order="F"),
         watched=np.zeros(n, np.int32),
         watched_until=np.full(n, -1, np.int32),
         outputs=np.zeros(n, np.uint8),
-        queue=np.zeros(n, np.int32),
+        marks=np.zeros(n + 64, np.uint8),
+        queue=np.zeros(n, np.uint32),
+        failed=np.zeros(n, np.uint32),
         suspects=np.zeros(n, np.int64),
+        found=np.zeros(n, np.int64),
         document=np.zeros(n_blocks, np.uint64),
         blocks=np.zeros(n_blocks, np.int32),
         n_blocks=np.zeros(1, np.int32),
@@ -83,10 +86,12 @@ class NativeEngine:
         """The automata: (class, clause, present or absent, feature)."""
         return self.padded[..., : self.n_features]
 
-    def banks(self) -> Iterator[tuple[NDArray[np.bool_], NDArray[np.int32]]]:
-        """Yield each class's included literals, (clause, present or absent, feature), and clause weights."""
-        for counters, weights in zip(self.counters, self.weights, strict=True):
-            yield counters >= kernel.INCLUDED, weights
+    def banks(self) -> Iterator[tuple[NDArray[np.uint64], NDArray[np.int32]]]:
+        """Yield each class's included literals, packed as (clause, present or absent, block), and weights."""
+        for counters, weights in zip(self.padded, self.weights, strict=True):
+            bits = np.empty((len(weights), 2, counters.shape[2] // 64), np.uint64)
+            kernel.fill_included(counters.ravel(), bits.ravel())
+            yield bits, weights
 
     def run_epoch(self, X: csr_array, y: NDArray[np.intp], n_threads: int) -> None:
         """Show each row, in random order, to its own class and to one other.

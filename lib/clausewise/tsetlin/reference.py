@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clausewise._utils.extras import require
+from clausewise.tsetlin.clauses import pack
 from clausewise.tsetlin.native import Settings
 
 _MAX_CELLS = 2**31 - 1  # the library indexes its dense input with C ints
@@ -38,12 +39,12 @@ class ReferenceEngine:
         counters = np.broadcast_to(start, (settings.n_clauses, 2, n_features))
         self.machine.set_state([(np.ones(settings.n_clauses, np.uint32), to_planes(counters))] * n_classes)
 
-    def banks(self) -> Iterator[tuple[NDArray[np.bool_], NDArray[np.int32]]]:
-        """Yield each class's included literals, (clause, present or absent, feature), and clause weights."""
+    def banks(self) -> Iterator[tuple[NDArray[np.uint64], NDArray[np.int32]]]:
+        """Yield each class's included literals, packed as (clause, present or absent, block), and weights."""
         for weights, planes in self.machine.get_state():
             top = planes.reshape(len(weights), -1, 8)[:, :, 7].copy().view(np.uint8)
             included = np.unpackbits(top, axis=1, count=2 * self.n_features, bitorder="little")
-            yield included.view(bool).reshape(len(weights), 2, -1), weights.astype(np.int32)
+            yield pack(included.view(bool).reshape(len(weights), 2, -1)), weights.astype(np.int32)
 
     def run_epoch(self, X: csr_array, y: NDArray[np.intp], n_threads: int) -> None:
         """Train for one epoch."""

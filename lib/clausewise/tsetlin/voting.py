@@ -39,22 +39,25 @@ def empty_index(n_clauses: int, n_features: int) -> Index:
 @cached_njit(nogil=True)
 def fill_index(index: Index, include: Bits) -> None:
     """Index clauses given as (clause, needs or forbids, blocks of features)."""
-    for clause in range(include.shape[0]):
-        at, bit, last = clause >> 6, ONE << np.uint64(clause & 63), -1
+    n_clauses, last = include.shape[0], np.full(include.shape[0], -1)
+    for start in range(0, n_clauses, 512):  # this many clauses share a cache line of the index
         for block in range(include.shape[2]):
-            needs, forbids = include[clause, 0, block], include[clause, 1, block]
-            while needs:
-                last = 64 * block + lowest_bit(needs)
-                index.needed_by[last, at] |= bit
-                index.n_needs[clause] += 1
-                needs &= needs - ONE
-            while forbids:
-                index.forbidden_by[64 * block + lowest_bit(forbids), at] |= bit
-                forbids &= forbids - ONE
-        if last < 0:
-            index.free[at] |= bit
+            for clause in range(start, min(start + 512, n_clauses)):
+                at, bit = clause >> 6, ONE << np.uint64(clause & 63)
+                needs, forbids = include[clause, 0, block], include[clause, 1, block]
+                while needs:
+                    last[clause] = 64 * block + lowest_bit(needs)
+                    index.needed_by[last[clause], at] |= bit
+                    index.n_needs[clause] += 1
+                    needs &= needs - ONE
+                while forbids:
+                    index.forbidden_by[64 * block + lowest_bit(forbids), at] |= bit
+                    forbids &= forbids - ONE
+    for clause in range(n_clauses):
+        if last[clause] < 0:
+            index.free[clause >> 6] |= ONE << np.uint64(clause & 63)
         else:
-            index.following[clause], index.first[last] = index.first[last], clause
+            index.following[clause], index.first[last[clause]] = index.first[last[clause]], clause
 
 
 @cached_njit(nogil=True, _nrt=False)
