@@ -126,7 +126,7 @@ SETTINGS = {
     "spark": {
         **{"spark.sql.ansi.enabled": "false", "spark.sql.parser.escapedStringLiterals": "true"},
         **{"spark.sql.caseSensitive": "true", "spark.sql.legacy.sizeOfNull": "true"},
-        "spark.sql.analyzer.maxIterations": "70",  # it has passes to spare, of the default 100
+        "spark.sql.analyzer.maxIterations": "50",  # it has passes to spare, of the default 100
     },
 }
 
@@ -183,11 +183,13 @@ def test_each_rule_is_near_the_top_and_the_rest_is_ascii(target):
 def test_the_header_says_whether_the_approval_still_matches(target):
     signed = replace(BOOK, approved=Approval("Support lead", "2027-01-15", BOOK.fingerprint))
     changed = replace(signed, start={"no": 1})
-    assert export(BOOK, target).splitlines()[2][3:] == "Not approved."
-    for book, verdict in (signed, "still matches"), (changed, "no longer matches"):
-        _, fingerprint, approval = export(book, target).splitlines()[:3]
-        assert fingerprint.endswith(f"Fingerprint: {book.fingerprint}")
-        assert "by Support lead on 2027-01-15" in approval and verdict in approval
+    for book, verdict in [
+        (BOOK, "Not approved."),
+        (signed, "Approved by Support lead on 2027-01-15."),
+        (changed, "Not approved: the book has changed since Support lead approved it on 2027-01-15."),
+    ]:
+        header = [line[3:] for line in export(book, target).splitlines()[1:3]]
+        assert header == [f"Fingerprint: {book.fingerprint}", verdict]
 
 
 def test_the_targets_are_listed_without_slow_imports():
