@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from clausewise.rules.classifier import RuleClassifier
     from clausewise.teaching.teach import teach
     from clausewise.tsetlin.estimator import TsetlinClassifier
+    from clausewise.workbench.bench import Workbench
 
 __all__ = [
     "RuleBook",
     "RuleClassifier",
     "TsetlinClassifier",
+    "Workbench",
     "audit",
     "find_triggers",
     "load_corpus",
@@ -31,6 +33,7 @@ _MODULES = {
     "RuleBook": "rulebook.estimator",
     "RuleClassifier": "rules.classifier",
     "TsetlinClassifier": "tsetlin.estimator",
+    "Workbench": "workbench.bench",
     "audit": "auditing.audit",
     "find_triggers": "auditing.triggers",
     "load_corpus": "data.corpora",

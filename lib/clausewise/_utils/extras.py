@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 _MODULES = {
     "cluster": ["distributed"],
+    "editor": ["voila"],
     "neural": ["torch", "transformers", "h5py"],
     "reference": ["pyTsetlinMachine"],
 }

@@ -32,7 +32,7 @@ from clausewise.rulebook.language import (
 from clausewise.rulebook.matching import TokenIndex, points
 
 KINDS = ["can never apply", "harms", "contradicts", "misspelt", "repeats", "lies within", "never applies"]
-_MANY_TEXTS = 1_000  # among so many, the loss of one text is no sign of harm
+_MANY_TEXTS = 1_000  # among so many, one or two are no evidence
 _SHORTEST = 5  # most shorter words are one letter from another word
 _COMMONER = 25  # a slip is at least this many times rarer in the texts than the word that was meant
 _BATCH = 20_000
@@ -249,12 +249,12 @@ def _of_spelling(book: Book, sample: Sample) -> Iterator[Problem]:
     for token, count in spelt.items():
         prefixes.update({token[:end]: count for end in range(_SHORTEST - 1, len(token) + 1)})
     alphabet = [letter for letter, _ in Counter("".join(spelt)).most_common(40)]
-    meant = {}
+    meant, least = {}, 5 if len(sample.texts) >= _MANY_TEXTS else 2
     for word in {word for own in used for word in own if word.text.isalpha()}:
         seen = prefixes if word.prefix else counts
         if _SHORTEST <= len(word.text) <= 30 and seen[word.text] < 10:
             best = max(_slips(word.text, alphabet), key=seen.__getitem__)
-            if seen[best] >= max(_COMMONER * seen[word.text], 2):
+            if seen[best] >= max(_COMMONER * seen[word.text], least) and best != f"{word.text}s":
                 meant[word] = Word(best, word.prefix), seen[word.text], seen[best]
     english = _english(meant) if meant else set()
     for place, own in enumerate(used):
@@ -264,7 +264,7 @@ def _of_spelling(book: Book, sample: Sample) -> Iterator[Problem]:
             yield (
                 place,
                 "misspelt",
-                f"Is {word} meant to be {other}? The texts have them {few} and {many:,} times.",
+                f"Is {word} meant to be {other}? In the texts: {few} against {many:,}.",
             )
 
 
