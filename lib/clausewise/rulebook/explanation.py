@@ -12,7 +12,7 @@ from clausewise._utils.markup import as_html, paint
 from clausewise.data.tokens import tokenize
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import Term, terms_in
-from clausewise.rulebook.matching import TokenIndex, applies, counted, evidence, index_batches, tally
+from clausewise.rulebook.matching import TokenIndex, applies, counted, evidence_of, index_batches, tally
 
 START = "(start)"
 OTHERWISE = "(otherwise)"
@@ -148,9 +148,9 @@ class BookExplanation:
 
         self._weights = np.zeros(len(self._tokens))
         rows, overruled, rest = [], [], dict(zip(book.labels, sums.tolist(), strict=True))
-        for number in sorted(applied.indices):
+        found = evidence_of([book.rules[number].when for number in applied.indices], index)
+        for number, runs in zip(applied.indices, found, strict=True):
             rule = book.rules[number]
-            runs = evidence(rule.when, index)
             matched = dict.fromkeys(" ".join(self._tokens[run.start : run.stop]) for run in runs)
             row = (rule.label, str(rule.when), rule.points, ", ".join(matched))
             if number not in counts:

@@ -274,7 +274,8 @@ def read(text: str, parser: Lark) -> Condition:
         raise RuleError(problem, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
         _refuse_token(text, error.token)
-    _check_length(str(parsed[0]))  # so that whatever is saved can be read again
+    if len(text) > MAX_CHARACTERS // 100:  # saving can lengthen it, and what is saved must open again
+        _check_length(str(parsed[0]))
     return parsed[0]
 
 

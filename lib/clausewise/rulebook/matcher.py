@@ -17,6 +17,7 @@ from clausewise.rulebook.language import MAX_DISTANCE, Condition, Term, Word
 from clausewise.rulebook.plan import ALWAYS, NONE, Gate, Plan, Step
 
 Numbers = NDArray[np.int64]
+_LOW = 2**32 - 1  # a text and a node are one number: the text in its high half, the node in its low
 _BEYOND = np.array([2**62])  # ends a sorted table, so that every search lands on a row
 
 
@@ -35,8 +36,8 @@ class TokenIndex:
         """The tokens of all the texts, one after another."""
         return [self._words[number] for number in self.ids.tolist()]
 
-    def look_up(self, words: "_Words") -> csr_array:
-        """Return the Boolean (distinct token, word) matrix. Once sorted, a prefix is a range of tokens."""
+    def look_up(self, words: "_Words") -> "_Links":
+        """Link each distinct token to the words that it matches. Once sorted, a prefix is a range."""
         low, high = (_numbers([bisect_left(self._sorted, end) for end in ends]) for ends in words.bounds)
         unsure = list(words.patterns)
         hits = [
@@ -47,7 +48,7 @@ class TokenIndex:
         ]
         high[unsure] = low[unsure]
         columns, places = np.hstack([_spread(low, high), _numbers(hits).reshape(-1, 2).T])
-        return _matrix(self._order[places], columns, (len(self._sorted), len(low)))
+        return _Links(self._order[places], columns, len(self._sorted))
 
     def applies(self, conditions: Sequence[Condition]) -> csr_array:
         """Return the Boolean (text, condition) matrix. For many calls with the same ones, keep a Matcher."""
@@ -63,49 +64,74 @@ class TokenIndex:
 
     def spans(self, condition: Condition) -> list[range]:
         """List the runs of `tokens` that a condition with no AND or NOT matches. Overlaps are merged."""
+        return self.spans_of([condition])[0]
+
+    def spans_of(self, conditions: Sequence[Condition]) -> list[list[range]]:
+        """Return the `spans` of each condition."""
         plan = Plan([])
-        wanted = plan.state(condition)
-        matcher = Matcher(plan)
-        states, starts, stops = matcher.states.find(self, *matcher.phrases.find(self))
-        starts, stops = np.minimum.accumulate(starts[states == wanted][::-1])[::-1], stops[states == wanted]
-        cuts = [0, *np.flatnonzero(starts[1:] >= stops[:-1]) + 1, len(stops)] if len(stops) else []
-        return [range(starts[first], stops[end - 1]) for first, end in pairwise(cuts)]
+        wanted = [plan.state(condition) for condition in conditions]
+        states, firsts, stops = _States(plan).find(self, *_Phrases(list(plan.terms)).find(self))
+        found = []
+        for own in (states == state for state in wanted):
+            starts, ends = np.minimum.accumulate(firsts[own][::-1])[::-1], stops[own]
+            cuts = [0, *np.flatnonzero(starts[1:] >= ends[:-1]) + 1, len(ends)] if len(ends) else []
+            found.append([range(starts[first], ends[last - 1]) for first, last in pairwise(cuts)])
+        return found
 
 
 class Matcher:
-    """A plan as arrays."""
+    """A plan as arrays. Only what holds is passed on, so rules that a text cannot meet cost nothing."""
 
     def __init__(self, plan: Plan) -> None:
-        self.phrases, self.states = _Phrases(list(plan.terms)), _States(plan)
-        self._outputs, self._n_nodes = _numbers(plan.outputs), len(plan.nodes)
+        self._phrases, self._states = _Phrases(list(plan.terms)), _States(plan)
+        self._n_nodes, self._n_outputs = len(plan.nodes), len(plan.outputs)
+        self._outputs = _Links(_numbers(plan.outputs), np.arange(self._n_outputs), self._n_nodes)
         self._of_term = _numbers([plan.nodes.get(("term", n), NONE) for n in range(len(plan.terms))])
         self._of_state = _numbers([plan.nodes.get(("state", n), NONE) for n in range(len(plan.states))])
         self._needed = _numbers([node.needed if isinstance(node, Gate) else 0 for node in plan.nodes])
         wires = [
-            (plan.node_levels[number], number, source, weight)
+            (plan.node_levels[number], source, number, weight)
             for node, number in plan.nodes.items()
             if isinstance(node, Gate)
             for sources, weight in ((node.plus, 1), (node.minus, -1))
             for source in sources
         ]
-        levels, gates, sources, weights = _numbers(wires).reshape(-1, 4).T
-        self._weights = [
-            csr_array((weights[own].astype(np.int32), (gates[own], sources[own])), (self._n_nodes,) * 2)
-            for own in (levels == level for level in np.unique(levels))
-        ]
+        table = _numbers(wires).reshape(-1, 4)
+        levels = (table[table[:, 0] == level] for level in np.unique(table[:, 0]))
+        self._levels = [_Links(own[:, 1], own[:, 2:], self._n_nodes) for own in levels]
 
     def applies(self, index: TokenIndex) -> csr_array:
         """Return the Boolean (text, condition) matrix."""
-        terms, starts = self.phrases.find(index)
-        states, firsts, _ = self.states.find(index, terms, starts)
+        terms, starts = self._phrases.find(index)
+        states, firsts, _ = self._states.find(index, terms, starts)
         nodes = np.concatenate([self._of_term[terms], self._of_state[states], np.full(index.n_texts, ALWAYS)])
         rows = np.concatenate([index.rows[starts], index.rows[firsts], np.arange(index.n_texts)])
-        holds = _matrix(nodes[nodes != NONE], rows[nodes != NONE], (self._n_nodes, index.n_texts))
-        for weights in self._weights:
-            counts = weights @ holds
-            counts.data = counts.data >= np.repeat(self._needed, np.diff(counts.indptr))
-            holds = holds + counts
-        return holds[self._outputs].T.tocsr()
+        keys = (rows << 32 | nodes)[nodes != NONE]
+        for level in self._levels:
+            inputs = _distinct(keys[(level.sizes > 0)[keys & _LOW]])
+            which, wires = level.follow(inputs & _LOW)
+            gates, which = np.unique(inputs[which] & ~_LOW | wires[:, 0], return_inverse=True)
+            keys = np.concatenate(
+                [keys, gates[np.bincount(which, wires[:, 1]) >= self._needed[gates & _LOW]]]
+            )
+        which, outputs = self._outputs.follow(keys & _LOW)
+        keys = _distinct(keys[which] & ~_LOW | outputs)
+        indptr = np.searchsorted(keys, np.arange(index.n_texts + 1) << 32)
+        return csr_array((np.ones(len(keys), bool), keys & _LOW, indptr), (index.n_texts, self._n_outputs))
+
+
+class _Links:
+    """Any number of values for each of some numbers. A sparse matrix would be slow to build for one text."""
+
+    def __init__(self, sources: Numbers, values: Numbers, n_sources: int) -> None:
+        self.sizes = np.bincount(sources, minlength=n_sources)
+        self._ends, self._values = np.cumsum(self.sizes), values[np.argsort(sources, kind="stable")]
+
+    def follow(self, sources: NDArray) -> tuple[Numbers, Numbers]:
+        """List the values of each source, after that source's position."""
+        ends = self._ends[sources]
+        which, cells = _spread(ends - self.sizes[sources], ends)
+        return which, self._values[cells]
 
 
 class _Words:
@@ -145,25 +171,19 @@ class _Phrases:
     def find(self, index: TokenIndex) -> tuple[Numbers, Numbers]:
         """Return the term and the first token of every occurrence."""
         words = index.look_up(self._words)
-
-        def words_at(places: Numbers) -> tuple[Numbers, NDArray]:
-            which, cells = _spread(words.indptr[index.ids[places]], words.indptr[index.ids[places] + 1])
-            return which, words.indices[cells].astype(np.int64)
-
-        starts = np.flatnonzero((np.diff(words.indptr) > 0)[index.ids])
-        which, nodes = words_at(starts)
-        starts, length = starts[which], 1
-        found = [(self._term[nodes], starts)]
+        starts, nodes = words.follow(index.ids)
+        length, found = 1, [(self._term[nodes], starts)]
         while (going := np.flatnonzero(self._goes_on[nodes])).size:
             going = going[starts[going] + length < index.offsets[index.rows[starts[going]] + 1]]
-            which, following = words_at(starts[going] + length)
+            which, following = words.follow(index.ids[starts[going] + length])
             keys = nodes[going[which]] * self._n_words + following
             edges = np.searchsorted(self._edges, keys)
             kept = self._edges[edges] == keys
             starts, nodes, length = starts[going[which[kept]]], self._targets[edges[kept]], length + 1
             found.append((self._term[nodes], starts))
         terms, starts = (np.concatenate(column) for column in zip(*found, strict=True))
-        return terms[terms != NONE], starts[terms != NONE]
+        whole = np.flatnonzero(terms != NONE)
+        return terms[whole], starts[whole]
 
 
 class _States:
@@ -254,13 +274,14 @@ def _least(values: Numbers, low: Numbers, high: Numbers) -> Numbers:
 def _spread(low: NDArray, high: NDArray) -> tuple[Numbers, Numbers]:
     """List every number in some ranges, after the position of its range."""
     sizes = high - low
-    which = np.repeat(np.arange(len(sizes)), sizes)
-    return which, np.arange(len(which)) + (high - np.cumsum(sizes))[which]
+    which = np.arange(len(sizes)).repeat(sizes)
+    return which, np.arange(len(which)) + (high - sizes.cumsum())[which]
+
+
+def _distinct(keys: Numbers) -> Numbers:
+    keys = np.sort(keys)  # several times faster than np.unique, which hashes
+    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
 
 
 def _numbers(values: Sequence) -> Numbers:
     return np.array(values, np.int64)
-
-
-def _matrix(rows: NDArray, columns: NDArray, shape: tuple[int, int]) -> csr_array:
-    return csr_array((np.ones(len(rows), bool), (rows, columns)), shape)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 
 from clausewise.features.terms import read
 from clausewise.rulebook.book import Book, Example
-from clausewise.rulebook.language import And, Condition, Except, ListRef, Near, Not, Or, Term
+from clausewise.rulebook.language import And, Condition, Except, ListRef, Near, Not, Or, Term, parts_of
 from clausewise.rulebook.matcher import Matcher
 from clausewise.rulebook.matcher import TokenIndex as TokenIndex
 from clausewise.rulebook.plan import Plan
@@ -30,15 +30,23 @@ def index_batches(texts: Sequence[str]) -> Iterator[TokenIndex]:
 def applies(rules: Book | Sequence[Condition], texts: Sequence[str]) -> csr_array:
     """Return the Boolean (text, rule) matrix. A book compiles its rules only once."""
     matcher = rules.matcher if isinstance(rules, Book) else Matcher(Plan(rules))
-    return vstack([matcher.applies(index) for index in index_batches(texts)], format="csr")
+    batches = [matcher.applies(index) for index in index_batches(texts)]
+    return batches[0] if len(batches) == 1 else vstack(batches, format="csr")
+
+
+def _cells(applied: csr_array) -> tuple[NDArray, NDArray]:
+    """Give `nonzero()`, which is slower."""
+    applied = applied.tocsr()
+    rows, rules = np.arange(applied.shape[0]).repeat(np.diff(applied.indptr)), applied.indices
+    return (rows, rules) if applied.data.all() else (rows[applied.data != 0], rules[applied.data != 0])
 
 
 def counted(book: Book, applied: csr_array) -> csr_array:
     """Keep in a (text, rule) matrix the highest priority of each text or, with several labels, label."""
     if not book.votes.priorities.any():
         return applied
-    rows, rules = applied.nonzero()
-    contests = rows.astype(np.int64) * len(book.labels) + (book.votes.codes[rules] if book.multilabel else 0)
+    rows, rules = _cells(applied)
+    contests = rows * len(book.labels) + (book.votes.codes[rules] if book.multilabel else 0)
     distinct, contest = np.unique(contests, return_inverse=True)
     highest, priorities = np.zeros(len(distinct), np.int64), book.votes.priorities[rules]
     np.maximum.at(highest, contest, priorities)
@@ -56,11 +64,12 @@ def points(book: Book, applied: csr_array) -> NDArray[np.float64]:
 
 def tally(book: Book, applied: csr_array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Return `points`, and which texts got their label from `otherwise`."""
-    votes, (rows, rules) = book.votes, counted(book, applied).nonzero()
+    votes, (rows, rules) = book.votes, _cells(counted(book, applied))
     sums, codes = np.tile(votes.start, (applied.shape[0], 1)), votes.codes[rules]
-    urgent = votes.priorities[rules] > 0
-    sums[rows[urgent], codes[urgent] if book.multilabel else slice(None)] = 0
-    np.add.at(sums.reshape(-1), rows.astype(np.int64) * len(book.labels) + codes, votes.points[rules])
+    if votes.priorities.any():
+        urgent = votes.priorities[rules] > 0
+        sums[rows[urgent], codes[urgent] if book.multilabel else slice(None)] = 0
+    np.add.at(sums.reshape(-1), rows * len(book.labels) + codes, votes.points[rules])
     unanswered = np.zeros(len(sums), bool)
     if book.otherwise is not None:
         if book.multilabel:
@@ -89,12 +98,25 @@ def failing_examples(book: Book) -> list[tuple[Example, Any]]:
 
 def evidence(condition: Condition, index: TokenIndex) -> list[range]:
     """For an index of one text on which a condition holds, list the runs of tokens that make it hold."""
-    match condition:
-        case Term() | ListRef() | Near() | Except():
-            return index.spans(condition)
-        case Not():
-            return []
-        case And(operands) | Or(operands):
-            return [run for n in index.applies(operands).indices for run in evidence(operands[n], index)]
-        case _:
-            assert_never(condition)
+    return evidence_of([condition], index)[0]
+
+
+def evidence_of(conditions: Sequence[Condition], index: TokenIndex) -> list[list[range]]:
+    """Return the `evidence` of each condition."""
+    parts = list({part for condition in conditions for part in parts_of(condition)})
+    held = {parts[number] for number in index.applies(parts).indices}
+    placed = [part for part in held if not isinstance(part, And | Or | Not)]
+    spans = dict(zip(placed, index.spans_of(placed), strict=True))
+
+    def runs(condition: Condition) -> list[range]:
+        match condition:
+            case Term() | ListRef() | Near() | Except():
+                return spans.get(condition, [])
+            case Not():
+                return []
+            case And(operands) | Or(operands):
+                return [run for operand in operands if operand in held for run in runs(operand)]
+            case _:
+                assert_never(condition)
+
+    return list(map(runs, conditions))

@@ -112,6 +112,8 @@ def read_term(text: str, place: int, quoted: bool) -> Term:
 def split_words(piece: str) -> tuple[list[Word], list[int]]:
     """Return the words of a text with no space in it, and the places of the signs that are no part of any."""
     stem = piece.rstrip("*")
+    if stem.isascii() and stem.isalnum():  # as nearly all are, and tracing a token is slow
+        return [Word(stem.lower(), prefix=stem != piece)], []
     hidden = _WILDCARD.sub(lambda match: _HIDE[match[0]], stem)
     spans = token_spans(hidden)
     texts = [token if hidden == stem else re.sub(r"\*+", "*", token.translate(_SHOW)) for token, *_ in spans]

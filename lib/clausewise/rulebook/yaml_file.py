@@ -16,6 +16,7 @@ HEADER = """\
 # Comments are lost when clausewise saves the book again. Put what must last in a rule's `note`.
 """
 _MAX_NESTING = 6
+_KEYWORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}  # of YAML 1.1
 _CUT_SHORT = re.compile(r"\s+(#\w.*)")  # as in `label: Tier #1`
 _HOLDS_NAMES = [("start",), ("min_lead",), ("lists",)]  # mappings whose keys are the user's own
 _TEXT_KEYS = {"label", "when", "note", "text", "by"}  # where `null` is a word
@@ -57,11 +58,12 @@ def _scalar(value: Any, quoted: bool = False) -> str:
         return repr(value).removesuffix(".0")
     if not isinstance(value, str):
         return str(value).lower()
-    is_plain = re.fullmatch(r"(?![yYnN]$)[^\W\d](?:[\w -]*\w)?\*?", value)  # y and n are Booleans in YAML 1.1
-    if not quoted and is_plain and yaml.safe_load(value) == value:
+    is_plain = re.fullmatch(r"[^\W\d](?:[\w -]*\w)?\*?", value)
+    if not quoted and is_plain and value.lower() not in _KEYWORDS:
         return value
-    style = "'" if value.isprintable() else '"'
-    return yaml.safe_dump(value, default_style=style, allow_unicode=True, width=2**30).strip()
+    if value.isprintable():
+        return "'" + value.replace("'", "''") + "'"
+    return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**30).strip()
 
 
 def read_yaml(content: bytes, name: str) -> Record:
