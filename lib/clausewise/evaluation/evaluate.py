@@ -16,7 +16,7 @@ from clausewise._utils.outputs import checksum
 from clausewise._utils.statistics import paired_test, share
 from clausewise.adapters.loading import load_book, load_model
 from clausewise.data.headers import Layout
-from clausewise.data.labels import all_labels, are_flags, is_multilabel, quoted
+from clausewise.data.labels import all_labels, are_flags, fold, is_multilabel, quoted
 from clausewise.data.splits import text_digests
 from clausewise.data.tables import Table, read_examples
 from clausewise.data.tokens import as_texts
@@ -56,13 +56,14 @@ def evaluate(
     is_frame = isinstance(table, pd.DataFrame)
     rows, data = _read_frame(table, **options) if is_frame else _read_file(Path(table).expanduser(), options)
     data["n_texts"] = len(rows)
-    new = _score(model, "The model", rows, data["name"])
+    name, other_name = _names(model, against)
+    new = _score(model, name, rows, data["name"])
     texts, answers = rows.text.tolist(), new.answers
     found: dict[str, Any] = {"classes": score_classes(answers.label, answers.predicted, intervals=True)}
     if new.book:
         found |= _check_book(new.book, texts, answers.label.tolist())
     if against is not None:
-        old = _score(against, "The other model", rows, data["name"])
+        old = _score(against, other_name, rows, data["name"])
         theirs = score_classes(old.answers.label, old.answers.predicted)
         by_label = dict(zip(map(str, theirs.label), theirs.f1, strict=True))
         found["classes"]["other_f1"] = found["classes"].label.map(str).map(by_label)
@@ -90,20 +91,28 @@ def _read_file(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, dict[
     read = read_examples(path, **options)
     layout = Layout(options.get("text_column"), options.get("label_column"), options.get("header", True))
     table, origins = Table(path, layout, options.get("encoding")), {}
-    if table.columns == ["text", "label", "row", "file"]:  # the held_out.csv of `train`
-        origins = {
-            n: (file, int(row)) for n, (*_, row, file) in table.rows() if file and str(row).isdecimal()
-        }
+    names = list(map(fold, table.columns))
+    if {"file", "row"} <= set(names):  # as in the held_out.csv of `train`
+        for n, cells in table.rows():
+            file, row = (str(cells[names.index(name)] or "").strip() for name in ("file", "row"))
+            if file and row.removesuffix(".0").isdecimal():
+                origins[n] = file, int(row.removesuffix(".0"))
     places = pd.DataFrame([origins.get(n, (read.name, n)) for n in read.rows.row], columns=["file", "row"])
     data = {"name": read.name, "sha256": checksum(path), "notes": read.notes}
     return read.rows[["text", "label"]].join(places), data
 
 
+def _names(*models: Any) -> list[str]:
+    """Call two models by their files' names, or by their paths if the names are the same."""
+    roles = zip(models, ["The model", "The other model"], strict=True)
+    paths = [Path(model if isinstance(model, str | os.PathLike) else role) for model, role in roles]
+    return [str(path) if paths[0].name == paths[1].name else path.name for path in paths]
+
+
 def _score(model: Any, name: str, rows: pd.DataFrame, table: str) -> Scored:
     path = None
     if isinstance(model, str | os.PathLike):
-        name, path = str(model), Path(model).expanduser()
-        model = load_model(path)
+        model = load_model(path := Path(model).expanduser())
     texts, ours = rows.text.tolist(), isinstance(model, TextClassifier)
     predicted = predictions_of(model, texts)
     labels = as_classes(rows.label, model)

@@ -178,7 +178,8 @@ class Evaluation:
 
     def _lists(self) -> Iterable[tuple[str, list[str]]]:
         if self.problems is not None and len(self.problems) and not self.against:
-            yield "Problems", [f"rule {x.rule}, {x.kind}: {x.message}" for x in self.problems.itertuples()]
+            lines = [f"rule {x.rule}, {x.kind}: {x.message}" for x in self.problems.itertuples()]
+            yield f"Problems ({self.problem_counts()})", lines
         if self.against and self.differences is not None:
             lines = list(map(_difference, self.differences.itertuples()))
             yield f"Rules and settings that differ from {self.against.name}", lines

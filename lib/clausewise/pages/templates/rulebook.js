@@ -53,15 +53,17 @@
   // Each rule's words: those of its label, its condition and its note.
   const wordsOf = (text) => tokenize(text.replaceAll("_", " "));
   const entries = [...document.querySelectorAll("#groups tbody tr")].map((row) => {
-    const label = row.closest("details").querySelector(".label").textContent;
+    const label = row.closest("details").querySelector(".label");
     const written = [...row.querySelectorAll("code, .note")].map((part) => part.textContent);
-    return { row, label, number: Number(row.id.replace("rule-", "")), words: wordsOf([label, ...written].join(" ")) };
+    const [number, points] = [0, 1].map((cell) => Number(row.cells[cell].textContent));
+    return { row, label, number, points, words: wordsOf([label.textContent, ...written].join(" ")) };
   });
+  entries.sort((a, b) => b.points - a.points);
 
   const resultRow = ({ row, label }) => {
     const copy = row.cloneNode(true);
     copy.removeAttribute("id");
-    copy.querySelector("code").before(element("div", label, "label"));
+    copy.querySelector("code").before(label.cloneNode(true), element("br", ""));
     return copy;
   };
 
