@@ -1,7 +1,7 @@
 """The linear SVM that a user's models are set beside."""
 
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +12,11 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
 from clausewise.data.tokens import as_texts, tokenize
-from clausewise.features.stems import stem
+from clausewise.features.stems import stemmer
 from clausewise.rules.base import TextClassifier, record_fit
 from clausewise.rules.targets import as_targets
 
 RARE = 0.1  # a class with less than this share of the commonest class's texts
-_cached_stem = lru_cache(maxsize=100_000)(stem)
 
 
 def linear_svm() -> Pipeline:
@@ -32,7 +31,7 @@ def stem_svm(language: str = "english") -> Pipeline:
 
 
 def _stems(text: str, language: str) -> list[str]:
-    return [_cached_stem(word, language) for word in tokenize(text)]
+    return list(map(stemmer(language), tokenize(text)))
 
 
 class LinearRival(TextClassifier):

@@ -11,11 +11,14 @@ from scipy.sparse import csr_array
 
 from clausewise.data.tokens import TOKENISER, TokenIds
 from clausewise.features.stems import WordForms, short_stem
-from clausewise.features.terms import BEFORE, before_marker, incidence, numbered, pair_keys, read
+from clausewise.features.terms import BEFORE, before_marker, incidence, numbered, read
 
 
 class _Index(NamedTuple):
-    """Finds terms by number. A word numbered w has the slot 2w, or 2w + 1 before the contrast marker."""
+    """Finds terms by number. A word numbered w has the slot 2w, or 2w + 1 before the contrast marker.
+
+    Users' pickles hold one, so its fields must stay.
+    """
 
     numbers: dict[str, int]  # of words, or of their stems; from 1, since 0 is any unknown word
     word_rows: NDArray[np.int32]  # by slot; -1 for no term
@@ -42,23 +45,29 @@ class Lexicon:
 
     @cached_property
     def _index(self) -> _Index:
-        parts = [term.removeprefix(BEFORE).partition(" ") for term in self.terms]
-        firsts, seconds = [part[0] for part in parts], [part[2] for part in parts]
+        words = " ".join(self.terms).split(" ")
         numbers: dict[str, int] = {}
         stem = self._stem
-        of_word = {
-            word: numbers.setdefault(stem(word), len(numbers) + 1)
-            for word in dict.fromkeys(firsts + seconds)
-            if word
-        } | {"": 0}
-        first, second = (np.array([of_word[word] for word in words], np.int64) for words in (firsts, seconds))
-        slots = 2 * first + np.array([term.startswith(BEFORE) for term in self.terms], bool)
+        slot_of = {
+            word: 2 * numbers.setdefault(stem(word.removeprefix(BEFORE)), len(numbers) + 1)
+            + word.startswith(BEFORE)
+            for word in dict.fromkeys(words)
+        }
+        slots = np.fromiter(map(slot_of.__getitem__, words), np.int64, len(words))
+        sizes = np.array([term.count(" ") + 1 for term in self.terms], np.intp)
+        starts, rows = np.cumsum(sizes) - sizes, np.flatnonzero(sizes > 1)
         word_rows = np.full(2 * len(numbers) + 2, -1, np.int32)
-        word_rows[slots[second == 0]] = np.flatnonzero(second == 0)
-        rows = np.flatnonzero(second)
-        keys = slots[rows] << 32 | second[rows]
-        order = np.argsort(keys)
-        return _Index(numbers, word_rows, np.r_[keys[order], 2**62], np.r_[rows[order], -1].astype(np.int32))
+        word_rows[slots[starts[sizes == 1]]] = np.flatnonzero(sizes == 1)
+        keys = slots[starts[rows]] << 32 | slots[starts[rows] + 1] // 2
+        keys, first = np.unique(keys, return_index=True)
+        return _Index(numbers, word_rows, np.r_[keys, 2**62], np.r_[rows[first], -1].astype(np.int32))
+
+    @cached_property
+    def _pair_rows(self) -> csr_array:
+        """One more than each pair's row, by its first word's slot and its second word's number."""
+        numbers, word_rows, keys, rows = self._index
+        cells = (keys[:-1] >> 32).astype(np.int32), (keys[:-1] & 0xFFFFFFFF).astype(np.int32)
+        return csr_array((rows[:-1] + 1, cells), (len(word_rows), len(numbers) + 1))
 
     @cached_property
     def _sources(self) -> csr_array:
@@ -67,24 +76,24 @@ class Lexicon:
     def transform(self, texts: Iterable[str]) -> csr_array:
         """Return the (text, feature) matrix."""
         tokens = read(texts, self.tokeniser)
-        return incidence(self._term_rows(tokens), tokens.offsets, len(self.terms)) @ self.switches
+        return incidence(self.term_rows(tokens), tokens.offsets, len(self.terms)) @ self.switches
 
-    def _term_rows(self, tokens: TokenIds) -> NDArray[np.int32]:
+    def term_rows(self, tokens: TokenIds) -> NDArray[np.int32]:
         """Return the rows in `terms` of each token's word and of the pair that it starts, or -1."""
         index = self._index
         keys = map(self._stem, tokens.vocabulary)
         ids = np.array([index.numbers.get(key, 0) for key in keys], np.int32)[tokens.ids]
         slots = 2 * ids + before_marker(tokens, self.contrast)
-        if not self.pairs:
-            return index.word_rows[slots][:, None]
-        distinct, which = np.unique(pair_keys(slots, ids, tokens.offsets), return_inverse=True)
-        places = np.searchsorted(index.pair_keys, distinct)
-        pair_rows = np.where(index.pair_keys[places] == distinct, index.pair_rows[places], -1)
-        return np.stack([index.word_rows[slots], pair_rows[which]], axis=1)
+        rows = np.full((len(ids), 1 + self.pairs), -1, np.int32)
+        rows[:, 0] = index.word_rows[slots]
+        if self.pairs and len(ids) > 1:
+            rows[:-1, 1] = self._pair_rows[slots[:-1], ids[1:]] - 1
+            rows[tokens.offsets[tokens.offsets > 0] - 1, 1] = -1
+        return rows
 
     def causes(self, tokens: list[str]) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
         """Return (positions, features): every feature that each token helps to switch on."""
-        rows = self._term_rows(numbered([tokens]))
+        rows = self.term_rows(numbered([tokens]))
         if self.pairs:  # a pair is caused by its second word too
             rows = np.c_[rows, np.roll(rows[:, 1], 1)]
         positions, _ = np.nonzero(rows >= 0)

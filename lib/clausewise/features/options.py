@@ -1,12 +1,12 @@
 """The settings that turn texts into features."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from clausewise._utils.checks import check_choice, check_number
 from clausewise.data.tokens import tokenize
-from clausewise.features.stems import LANGUAGES, stem
+from clausewise.features.stems import LANGUAGES, stemmer
 
 MAX_FEATURES = 1_000_000
 MAX_NEIGHBOURS = 1000
@@ -39,9 +39,10 @@ class Options:
         """Whether words get neighbours, given vectors."""
         return self.similarity is not None or self.neighbours > 0
 
-    def stem(self, word: str) -> str:
-        """Return the key under which the forms of a word count as one: without stems, the word itself."""
-        return stem(word, str(self.stems)) if self.stems else word
+    @property
+    def stem(self) -> Callable[[str], str]:
+        """Gives the key under which the forms of a word count as one: without stems, the word itself."""
+        return stemmer(str(self.stems)) if self.stems else str
 
 
 def checked_options(parameters: Mapping[str, Any]) -> Options:

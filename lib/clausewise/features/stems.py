@@ -4,6 +4,7 @@ A Snowball stemmer decides during `fit`. The model keeps its decisions and never
 version of the library cannot change a stored model's answers.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -14,27 +15,26 @@ _SHORTEST_GUESS = 4  # letters of a stem; with fewer, a new "note" would be read
 _VOWELS = frozenset("aeiouy")
 
 
-def stem(word: str, language: str = "english") -> str:
-    """Return a word's Snowball stem.
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """Return the function that gives a word's Snowball stem.
 
-    >>> [stem(word) for word in ["arrived", "arrival", "thoughtful", "thoughtless", "though"]]
+    >>> list(map(stemmer("english"), ["arrived", "arrival", "thoughtful", "thoughtless", "though"]))
     ['arriv', 'arriv', 'thought', 'thoughtless', 'though']
     """
-    return _stemmer(language).stemWord(word) or word
+    return Stemmer.Stemmer(language, 0).stemWord  # its own cache costs more than it saves
 
 
-@cache
-def _stemmer(language: str) -> Stemmer.Stemmer:
-    return Stemmer.Stemmer(language, 0)  # its own cache costs more than it saves
+stem = stemmer("english")
 
 
 @dataclass(frozen=True, eq=False)
 class WordForms:
-    """The stems of the words that a model has met. Any change to `stem` needs a new model format.
+    """The stems of the words that a model has met. Any change to their use needs a new model format.
 
     >>> forms = WordForms({"cards": "card", "arrived": "arriv"})
-    >>> [forms.stem(word) for word in ["cards", "carded", "arrivs", "cardigan"]]
-    ['card', 'card', 'arriv', 'cardigan']
+    >>> [forms.stem(word) for word in ["cards", "card", "carded", "cardigan"]]
+    ['card', 'card', 'card', 'cardigan']
     """
 
     stems: dict[str, str]

@@ -51,7 +51,7 @@ def before_marker(tokens: TokenIds, marker: str | None) -> NDArray[np.bool_]:
     return np.arange(len(tokens.ids)) < np.repeat(limits, np.diff(tokens.offsets))
 
 
-def pair_keys(firsts: NDArray, seconds: NDArray, offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+def _pair_keys(firsts: NDArray, seconds: NDArray, offsets: NDArray[np.int64]) -> NDArray[np.int64]:
     """Give each token one number for itself and the next token, or -1 at the end of a text."""
     keys = firsts.astype(np.int64) << 32
     keys[:-1] |= seconds[1:]
@@ -86,7 +86,7 @@ def find_terms(
     columns = firsts[:, None]
     if pairs:
         keys, which, counts = np.unique(
-            pair_keys(firsts, ids, tokens.offsets), return_inverse=True, return_counts=True
+            _pair_keys(firsts, ids, tokens.offsets), return_inverse=True, return_counts=True
         )
         kept = (counts > 1) & (keys >= 0)
         numbers = np.where(kept, len(terms) + np.cumsum(kept) - 1, -1).astype(np.int32)

@@ -29,7 +29,8 @@ _MAX_HELD = 5000  # texts that are enough to fit one temperature
 class RuleClassifier(RuleModel):
     """Classify texts by a weighted vote of clauses over words, learned by a Tsetlin Machine.
 
-    docs/rules.md describes the machine and gives the defaults that None stands for.
+    The default is a fuzzy Tsetlin Machine, after Hnilov (2025), and not that of Yadav et al. (2021), which
+    `fuzzy=False` gives. docs/rules.md describes both, and gives the defaults that None stands for.
 
     Parameters
     ----------
@@ -104,7 +105,10 @@ class RuleClassifier(RuleModel):
     classes_ : ndarray of shape (n_classes,)
         The labels, in sorted order.
     multilabel_ : bool
-        Whether the model was fitted on a list of labels for each text, and so predicts lists.
+        Whether a text may have any number of labels. `predict` then gives lists or, if `fit` was given a
+        matrix of 0 and 1, such a matrix.
+    fitted_on_ : ndarray or None
+        A digest of each training text, by which `clausewise evaluate` notices them. Older models have none.
     lexicon_ : Lexicon
         The names of the `features`, and `transform(texts)`, which gives their Boolean matrix.
     clauses_ : Clauses or FuzzyClauses

@@ -48,7 +48,9 @@ def choose_machine(parameters: Parameters, targets: Targets, length: float) -> "
     if not fuzzy and targets.multilabel:
         cause = asked[0] if parameters["fuzzy"] is None else "fuzzy=False"
         raise ValueError(f"Several labels for a text need fuzzy clauses. Leave out {cause}.")
-    return FuzzyMachine.suited(parameters, targets, length) if fuzzy else plain
+    if fuzzy:
+        return FuzzyMachine.suited(parameters, targets, length)
+    return replace(plain, chosen_by=asked[0] if parameters["fuzzy"] is None else None)
 
 
 def _given(parameters: Parameters, **defaults: Any) -> dict[str, Any]:
@@ -61,6 +63,7 @@ class PlainMachine:
 
     settings: dict[str, Any]
     voting_epochs: int
+    chosen_by: str | None = None  # the setting that ruled out the fuzzy machine
     feature_defaults = (("max_features", 10_000), ("stems", False))
 
     @classmethod
@@ -82,7 +85,7 @@ class PlainMachine:
 
     def describe(self) -> dict[str, Any]:
         """Return the settings in force."""
-        return self.settings | {"fuzzy": False, "voting_epochs": self.voting_epochs}
+        return self.settings | {"fuzzy": False, "voting_epochs": self.voting_epochs, "chosen_by": self.chosen_by}
 
     def twin(self) -> tuple["PlainMachine", float]:
         """Return the machine that calibration trains, and the ratio of this one's votes to its votes."""

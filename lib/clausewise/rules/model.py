@@ -41,7 +41,13 @@ class RuleModel(TextClassifier):
         return hasattr(self, "clauses_")
 
     def __str__(self) -> str:
-        return f"{self!r}\n{self._wording().summary()}" if self.__sklearn_is_fitted__() else repr(self)
+        if not self.__sklearn_is_fitted__():
+            return repr(self)
+        machine = "fuzzy" if isinstance(self.clauses_, FuzzyClauses) else "textbook"
+        learner = "cut from a Tsetlin Machine" if self._kind == "compact" else f"a {machine} Tsetlin Machine"
+        if cause := getattr(self, "machine_", {}).get("chosen_by"):
+            learner += f" because {cause} is set"
+        return f"{self!r}\n{self._wording().summary(learner)}"
 
     def _wording(self) -> Wording:
         check_is_fitted(self)
@@ -63,8 +69,8 @@ class RuleModel(TextClassifier):
         return np.diff(self._matrix(texts).indptr) > 0
 
     def reasons(self, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
-        """Name up to three of each text's features that, taken alone, most favour the class in `codes`."""
-        return self._wording().reasons(self._matrix(texts), codes)
+        """Quote up to three words or pairs of each text that, alone, most favour the class in `codes`."""
+        return self._wording().reasons(as_texts(texts), codes)
 
     def support(self, texts: Iterable[str]) -> NDArray[np.int64]:
         """Count the texts to which each clause's rule applies, as `rules` words it."""

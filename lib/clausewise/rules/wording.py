@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
 from clausewise.features.lexicon import Lexicon
+from clausewise.features.terms import BEFORE, read
 from clausewise.tsetlin.clauses import Clauses, unpack
 from clausewise.tsetlin.fuzzy_clauses import FuzzyClauses
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SHOWN = 6  # words of a list that are spelt out
-_REASONS = 3  # features that a reason names
+_REASONS = 3  # terms that a reason names
 _SUMMARISED = 10  # classes whose leading rule is printed
 _BATCH_CELLS = 2**22
 
@@ -51,9 +52,10 @@ class Wording:
         return np.ascontiguousarray((sums[:-1] - sums[-1]).T)
 
     @cached_property
-    def _leads(self) -> NDArray[np.float32]:
-        """The same gains, against the mean gain of the classes that compete."""
-        return self._effects if self.multilabel else self._effects - self._effects.mean(axis=0)
+    def _term_leads(self) -> NDArray[np.float32]:
+        """The gains from each term's features, against the mean of the classes that compete: (term, class)."""
+        leads = self._effects if self.multilabel else self._effects - self._effects.mean(axis=0)
+        return self.lexicon.switches @ leads.T
 
     @cached_property
     def _fuzziness(self) -> list[int]:
@@ -105,13 +107,12 @@ class Wording:
         for rows, outputs in self.clauses.outputs(X):
             yield rows, (outputs == self.clauses.fuzziness) ^ self._turned
 
-    def summary(self) -> str:
-        """Describe the model's size, and the first classes' heaviest rules."""
+    def summary(self, learner: str) -> str:
+        """Describe the model's size and origin, and the first classes' heaviest rules."""
         clauses, (owners, weights) = self.clauses, self._as_rules
         kind = "fuzzy clauses" if isinstance(clauses, FuzzyClauses) else "clauses"
-        lines = [
-            f"{len(clauses):,} {kind} over {clauses.n_features:,} features, for {len(self.classes):,} classes"
-        ]
+        size = f"{len(clauses):,} {kind} over {clauses.n_features:,} features, for {len(self.classes):,} classes"
+        lines = [f"{size} ({learner}, on {'stems' if self.lexicon.stems else 'whole words'})"]
         width = max(len(str(label)) for label in self.classes[:_SUMMARISED])
         for code, label in enumerate(self.classes[:_SUMMARISED]):
             own = np.flatnonzero((owners == code) & (weights > 0))
@@ -123,14 +124,23 @@ class Wording:
             lines.append(f"  and {len(self.classes) - _SUMMARISED:,} more classes; rules() lists every rule")
         return "\n".join(lines)
 
-    def reasons(self, X: csr_array, codes: NDArray[np.intp]) -> list[str]:
-        """Name the features of each row that most favour its class."""
-        rows = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))
-        leads = self._leads[codes[rows], X.indices]
-        order = np.lexsort((X.indices, -leads, rows))
-        chosen = order[(np.arange(len(rows)) - X.indptr[rows] < _REASONS) & (leads[order] > 0)]
-        names = [self._phrases[feature] for feature in X.indices[chosen].tolist()]
-        ends = np.cumsum(np.bincount(rows[chosen], minlength=X.shape[0])).tolist()
+    def reasons(self, texts: list[str], codes: NDArray[np.intp]) -> list[str]:
+        """Quote the words and pairs of each text that most favour its class."""
+        lexicon, tokens = self.lexicon, read(texts, self.lexicon.tokeniser)
+        found = lexicon.term_rows(tokens)
+        places, is_pair = np.nonzero(found >= 0)
+        rows, terms = np.searchsorted(tokens.offsets, places, "right") - 1, found[places, is_pair]
+        leads = self._term_leads[terms, codes[rows]]
+        _, first = np.unique(rows * len(lexicon.terms) + terms, return_index=True)
+        first = first[leads[first] > 0]
+        order = first[np.lexsort((-leads[first], rows[first]))]
+        chosen = order[np.arange(len(order)) - np.searchsorted(rows[order], rows[order]) < _REASONS]
+        ids, names = tokens.ids.tolist(), []
+        for place, more, term in np.c_[places, is_pair, terms][chosen].tolist():
+            words = " ".join([tokens.vocabulary[number] for number in ids[place : place + 1 + more]])
+            side = f' before "{lexicon.contrast}"' if lexicon.terms[term].startswith(BEFORE) else ""
+            names.append(f'"{words}"{side}')
+        ends = np.cumsum(np.bincount(rows[chosen], minlength=len(texts))).tolist()
         return [", ".join(names[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
     def votes(self, outputs: NDArray[np.uint8]) -> "pd.DataFrame":

@@ -112,7 +112,7 @@ class FuzzyClauses:
 
             indptr, indices = X.indptr.astype(np.int64), X.indices.astype(np.int32, copy=False)
             forbidden, *by_clause = self._for_kernel
-            shape = int(self.fuzziness.max(initial=0)) + 1, -(-forbidden.shape[1] // 16) * 16
+            shape = int(self.fuzziness.max(initial=2)) + 1, -(-forbidden.shape[1] // 16) * 16
             add_votes(forbidden, *by_clause, indptr, indices, np.empty(shape, np.uint32), sums)
             return sums
         for rows, outputs in self.outputs(X):

@@ -165,21 +165,27 @@ def add_votes(
 ) -> None:  # fmt: skip
     """Add the votes on a CSR matrix's rows to `sums`. `forbidden` is (feature, 16 teams or more).
 
-    `violated` is scratch space of (largest fuzziness + 1, teams rounded up to 16). Its row k marks the
-    clauses with at least k violations, so a feature is counted for 512 clauses in a few vector operations.
+    `violated` is scratch space of (largest fuzziness + 1 and at least 3, teams rounded up to 16). Its row k
+    marks the clauses with at least k violations, so a few vector operations count a feature for 512 clauses.
     """
     (depth, width), n_teams, zero = violated.shape, forbidden.shape[1], lanes.fill(0)
     last = n_teams - 16  # where the last block of teams starts: it may overlap the one before
     for row in range(sums.shape[0]):
-        for place in range(0, violated.size, 16):
-            lanes.store(violated, place, lanes.fill(-1) if place < width else zero)
-        for at in range(indptr[row], indptr[row + 1]):
-            start = indices[at] * n_teams
-            for first in range(0, n_teams, 16):
-                bits = lanes.load(forbidden, start + min(first, last))
-                for place in range((depth - 1) * width + first, first, -width):
-                    raised = lanes.keep(lanes.load(violated, place - width), bits)
-                    lanes.store(violated, place, lanes.either(lanes.load(violated, place), raised))
+        features = indices[indptr[row] : indptr[row + 1]]
+        for first in range(0, n_teams, 16):
+            once = twice = zero  # the first two rows stay in registers
+            for place in range(3 * width + first, depth * width, width):
+                lanes.store(violated, place, zero)
+            for feature in features:
+                bits = lanes.load(forbidden, feature * n_teams + min(first, last))
+                if depth > 3:
+                    lanes.store(violated, 2 * width + first, twice)
+                    for place in range((depth - 1) * width + first, 2 * width + first, -width):
+                        raised = lanes.keep(lanes.load(violated, place - width), bits)
+                        lanes.store(violated, place, lanes.either(lanes.load(violated, place), raised))
+                once, twice = lanes.either(once, bits), lanes.either(twice, lanes.keep(once, bits))
+            lanes.store(violated, width + first, once)
+            lanes.store(violated, 2 * width + first, twice)
         for team in range(n_teams):
             clause, outputs = np.uint64(TEAM * team), zero
             column = np.uint64(team if team < width - 16 else team + width - n_teams)
