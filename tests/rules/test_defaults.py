@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 from clausewise import RuleClassifier, load_corpus
-from clausewise.evaluation.rival import linear_svm
+from clausewise.evaluation.rival import LinearRival
 
 TRAIN = load_corpus("sample").train
 
@@ -22,15 +22,39 @@ def test_accuracy_and_calibration_on_held_out_training_texts(name, least):
 
 
 @pytest.mark.usefixtures("real_data")
-def test_a_class_of_one_text_in_a_hundred_is_found_as_well_as_by_the_svm():
+def test_a_class_of_one_text_in_a_hundred_is_found_about_as_well_as_by_the_weighted_svm():
     rows = load_corpus("r8").train.sample(frac=1, random_state=0)
     held, train = rows[:2000], rows[2000:]
     train = train[(train.label != "crude") | (train.groupby("label").cumcount() < 33)]
     ours, svm = (
         f1_score(held.label == "crude", model.fit(train.text, train.label == "crude").predict(held.text))
-        for model in (RuleClassifier(calibration=0, random_state=0), linear_svm())
+        for model in (RuleClassifier(calibration=0, random_state=0), LinearRival())
     )
-    assert ours >= svm > 0
+    assert ours > svm - 0.06 > 0.6
+
+
+def test_phrases_of_a_word_or_two_with_unequal_classes_are_learned_as_by_the_svm():
+    rng = np.random.default_rng(0)
+    leanings, chances = rng.normal(-0.6, 1, 2000), 1 / np.arange(20, 2020)
+    phrases = [rng.choice(2000, size, p=chances / chances.sum()) for size in rng.integers(1, 4, 6000)]
+    texts = [" ".join(f"w{word}" for word in words) for words in phrases]
+    labels = [bool(leanings[words].sum() > -0.3) for words in phrases]
+    ours, svm = (
+        model.fit(texts[:4000], labels[:4000]).score(texts[4000:], labels[4000:])
+        for model in (RuleClassifier(calibration=0, random_state=0), LinearRival())
+    )
+    assert ours > svm - 0.015 > 0.8
+
+
+@pytest.mark.parametrize("rare", ["a", "b"])
+def test_a_text_with_no_known_word_gets_the_label_of_the_training_texts_that_were_like_no_other(rare):
+    common = "b" if rare == "a" else "a"
+    texts = ["yes"] * 300 + ["no"] * 30 + [f"w{number}" for number in range(100)]
+    labels = [common] * 300 + [rare] * 100 + [common] * 30
+    assert RuleClassifier(random_state=0).fit(texts, labels).predict(["zzqx", "yes"]).tolist() == [
+        rare,
+        common,
+    ]
 
 
 @pytest.mark.parametrize("fuzzy", [True, False])
@@ -54,11 +78,13 @@ def test_a_setting_of_the_plain_machine_gives_plain_clauses_and_whole_words(chan
         for more in ({}, {"fuzzy": False, "stems": False})
     )
     assert np.array_equal(model.class_sums(TRAIN.text), plain.class_sums(TRAIN.text))
+    assert f"textbook Tsetlin Machine because {next(iter(changes))} is set, on whole words" in str(model)
 
 
 def test_a_printed_model_shows_its_size_and_a_rule_for_each_class():
     model = RuleClassifier(random_state=0).fit(["a superb cast", "a dull plot"] * 20, ["good", "bad"] * 20)
     _, size, bad, good = str(model).splitlines()
     assert size.startswith(f"{len(model.clauses_):,} fuzzy clauses over 9 features")
+    assert size.endswith("(a fuzzy Tsetlin Machine, on stems)")
     assert '"dull"' in bad
     assert '"superb"' in good

@@ -82,9 +82,13 @@ def test_labels_keep_their_type(labels, tmp_path):
 
 @pytest.mark.parametrize(
     ("version", "kind"),
-    [(1, "machine"), (1, "compact"), (2, "fuzzy"), (2, "plain"), (2, "compact"), (2, "multilabel")],
+    [
+        *((1, kind) for kind in ("machine", "compact")),
+        *((2, kind) for kind in ("fuzzy", "plain", "compact", "multilabel")),
+        *((3, kind) for kind in ("fuzzy", "plain", "compact", "matrix")),
+    ],
 )
-def test_files_of_every_format_open_whole(version, kind):
+def test_files_of_every_format_open_whole(version, kind, tmp_path):
     """Each file was written by the first release of its format. Never make them again."""
     expected = json.loads((FIXTURES / f"format-{version}.json").read_bytes())
     model = load_model(FIXTURES / f"format-{version}-{kind}.clausewise")
@@ -95,6 +99,23 @@ def test_files_of_every_format_open_whole(version, kind):
     assert model.explain(expected["texts"][0]).words.weight.tolist() == pytest.approx(
         expected[kind]["weights"]
     )
+    if version > 2:
+        assert model.predict(expected["texts"]).tolist() == expected[kind]["labels"]
+        assert len(model.fitted_on_) == expected[kind]["n_texts"]
+    model.save(tmp_path / "again")
+    again = load_model(tmp_path / "again")
+    assert np.array_equal(again.class_sums(expected["texts"]), model.class_sums(expected["texts"]))
+
+
+def test_the_file_decides_the_stems_and_not_the_stemmer(model, saved):
+    def swap(members):
+        forms = members["model.json"]["forms"]
+        forms["zzqx"] = forms["good"]
+        members["model.json"]["forms"] = {word: stem.upper() for word, stem in forms.items()}
+
+    changed = opened(saved, rewritten(saved, swap))
+    assert np.array_equal(changed.class_sums(["not zzqx", "bad"]), model.class_sums(["not good", "bad"]))
+    assert not model.knows(["zzqx"])[0]
 
 
 def test_a_cut_file_a_later_format_and_an_oversized_one_get_plain_errors(saved, monkeypatch):

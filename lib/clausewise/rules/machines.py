@@ -85,7 +85,11 @@ class PlainMachine:
 
     def describe(self) -> dict[str, Any]:
         """Return the settings in force."""
-        return self.settings | {"fuzzy": False, "voting_epochs": self.voting_epochs, "chosen_by": self.chosen_by}
+        return self.settings | {
+            "fuzzy": False,
+            "voting_epochs": self.voting_epochs,
+            "chosen_by": self.chosen_by,
+        }
 
     def twin(self) -> tuple["PlainMachine", float]:
         """Return the machine that calibration trains, and the ratio of this one's votes to its votes."""

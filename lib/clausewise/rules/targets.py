@@ -59,6 +59,8 @@ def as_targets(labels: Any, n_texts: int, sample_weight: Any = None, class_weigh
     check_classes(targets.classes)
     if not targets.indicator:
         _check_repeats(len(targets.classes), targets.matrix.nnz)
+    elif (targets.classes[:-1] >= targets.classes[1:]).any():  # the columns of the answers are sorted
+        raise ValueError("The columns of labels must be distinct and sorted: use labels.sort_index(axis=1).")
     if sample_weight is None and class_weight is None:
         return targets
     weights = targets.weights * _sample_weights(sample_weight, n_texts)
@@ -125,8 +127,6 @@ def _from_matrix(matrix: csr_array, labels: Any) -> Targets:
             "Or give each text a list of its labels, such as ['late', 'refund']."
         )
     classes = as_labels(getattr(labels, "columns", range(matrix.shape[1])))
-    if classes.tolist() != sorted(set(classes.tolist())):  # answers come in sorted order
-        raise ValueError("The columns of labels must be distinct and sorted: use labels.sort_index(axis=1).")
     return Targets(classes, matrix, np.ones(matrix.shape[0]), multilabel=True, indicator=True)
 
 

@@ -53,7 +53,7 @@ class Wording:
 
     @cached_property
     def _term_leads(self) -> NDArray[np.float32]:
-        """The gains from each term's features, against the mean of the classes that compete: (term, class)."""
+        """The gains from each term's features, less the mean of the competing classes: (term, class)."""
         leads = self._effects if self.multilabel else self._effects - self._effects.mean(axis=0)
         return self.lexicon.switches @ leads.T
 
@@ -111,7 +111,9 @@ class Wording:
         """Describe the model's size and origin, and the first classes' heaviest rules."""
         clauses, (owners, weights) = self.clauses, self._as_rules
         kind = "fuzzy clauses" if isinstance(clauses, FuzzyClauses) else "clauses"
-        size = f"{len(clauses):,} {kind} over {clauses.n_features:,} features, for {len(self.classes):,} classes"
+        size = (
+            f"{len(clauses):,} {kind} over {clauses.n_features:,} features, for {len(self.classes):,} classes"
+        )
         lines = [f"{size} ({learner}, on {'stems' if self.lexicon.stems else 'whole words'})"]
         width = max(len(str(label)) for label in self.classes[:_SUMMARISED])
         for code, label in enumerate(self.classes[:_SUMMARISED]):
