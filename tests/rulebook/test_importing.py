@@ -29,11 +29,12 @@ def pairs(model):
         'Label,Keywords\nbilling,"Refund*, late fee"\n\nfraud,stolen\n',
         'Our keywords\n\nCategory;Terms\nbilling;"refund*\nlate fee"\nfraud;stolen|\n',
         "label\tkeyword 1\tkeyword 2\nbilling\trefund*\t“late fee”\nfraud\tstolen\n",
+        "label,keyword\nbilling,refund*\nBilling. ,late fee\nfraud,stolen\n",
         "billing,fraud\nrefund*,stolen\nlate fee,\n",
         "billing,fraud\nrefund*;late fee;,stolen\n",
         "Keywords of May\nbilling;fraud\nrefund*, late fee;stolen\n",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_every_layout_of_a_keyword_sheet_gives_the_same_rules(tmp_path, content):
     (tmp_path / "sheet.csv").write_text(content, encoding="utf-8")
@@ -132,10 +133,12 @@ def test_every_row_that_cannot_be_read_is_named(tmp_path):
         ([{"goal": "a", "keyword": "x"}], {}, "has the columns 'goal', 'keyword'"),
         ({"Thema": ["a"] * 4, "Stichwort": list("wxyz")}, {}, "has the columns 'Thema', 'Stichwort'"),
         ([{"label": "a", "when": "x", "rule": "y"}], {}, "could each give the when"),
+        ({"a": ["x"], "Notes": ["checked"]}, {}, "has the columns 'a', 'Notes'"),
+        ({"a": ["ATM OR POS"]}, {}, "it may be a phrase or a rule"),
         (["x"], {}, "rules must be a DataFrame"),
         ([], {}, "must have a header"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_an_unclear_table_is_refused(rules, keys, message):
     with pytest.raises(ValueError, match=re.escape(message)):

@@ -60,6 +60,7 @@ def test_two_ways_to_write_one_condition(written, meant):
         ('"lost * card"', "a wildcard stands alone"),
         ("??", "a wildcard stands alone"),
         ("a NEAR b", "character 3, 'NEAR' is no operator. For words close together, write a NEAR/3 b"),
+        ("a && b", "the & of '&&' is no operator"),
         ("a W/3 b", "write a NEAR/3 b"),
         ('"a b"~3', "write a NEAR/3 b"),
         ("a NEAR/101 b", "a distance may be 100 at most"),

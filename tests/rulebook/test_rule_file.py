@@ -286,10 +286,11 @@ def yaml_of(version, when="x", start="{other: 0}", label="hit"):
     ("content", "message"),
     [
         (lambda v: yaml_of(v, '".NET"'), "the . of '.NET' would be ignored"),
-        (lambda v: yaml_of(v, "refund/return"), "Write OR between alternatives"),
+        (lambda v: yaml_of(v, "refund/return"), "Write OR between terms"),
         (lambda v: yaml_of(v, '"card NEAR lost"'), "NEAR stands inside quotes"),
         (lambda v: yaml_of(v, "a OR EXCEPT"), "a word is missing before EXCEPT"),
         (lambda v: yaml_of(v, start="{café: 0}", label="cafe\u0301"), "accents stored in two ways"),
+        (lambda v: yaml_of(v, start="{hit: 0}", label="ｈｉｔ"), "would be two labels"),
         (lambda v: yaml_of(v, start="{1: 1, 01: 7}", label=2) + "\nlabel_type: integer", "a second time"),
         (
             lambda v: workbook(["c", 1, "z"], HEADER, *RULES, version=v),
@@ -298,7 +299,7 @@ def yaml_of(version, when="x", start="{other: 0}", label="hit"):
         (lambda v: workbook(HEADER, *RULES, version=v, starts=[["label"]]), "Make it part of start"),
         (lambda v: workbook(HEADER, *RULES, ["a", 1, 0.5], version=v, formats={"C4": "0%"}), "the format 0%"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_format_1_misread_gets_a_warning_and_format_2_refuses_it(content, message):
     with pytest.warns(UserWarning, match=re.escape(message)):

@@ -50,7 +50,7 @@ _GRAMMAR = rf"""
     EXCEPT: "EXCEPT"
     {TERMINALS}
 """
-_FOREIGN_PROXIMITY = re.compile(r"(?i:(near|before|pre|w|n|adj|within|around)[/~]?\d+)|NEAR|BEFORE|ADJ|~\d+")
+_FOREIGN_PROXIMITY = re.compile(r"(?i:(near|before|pre|w|n|adj|within|around)[/~]?\d+|near)|BEFORE|ADJ|~\d+")
 
 
 @dataclass(frozen=True)
@@ -370,7 +370,7 @@ def _refuse_token(text: str, token: Token) -> NoReturn:
     elif token.type not in ("BARE", "QUOTED", "LPAR"):
         problem = f"a word is missing before {token}. Add it, or remove {token}"
     else:
-        check_no_pattern(previous + re.split(r"\s", text[place:], maxsplit=1)[0], place)  # as in (a|b)c
+        check_no_pattern(text.strip(), place)
         problem = _missing_operator(previous, str(token))
     raise RuleError(problem, place) from None
 
@@ -381,6 +381,8 @@ def _missing_operator(previous: str, token: str) -> str:
             return f"{word!r} is no operator. For words close together, write a NEAR/3 b or a BEFORE/3 b"
         if word.upper() in ("AND", "OR", "NOT", "EXCEPT"):
             return f"{word!r} is read as a word. Write {word.upper()} in capitals, or quote the phrase"
+        if word[0] in "&|!+-":
+            return f"the {word[0]} of {word!r:.60} is no operator. Write AND, OR or NOT"
     return (
         f"there is no operator between {previous:.60} and {token:.60}. "
         "Put AND or OR between them, or double quotes round a phrase"

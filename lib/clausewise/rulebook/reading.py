@@ -1,12 +1,13 @@
 """From a rule file's values to its book. Every error is found before any is raised."""
 
 import difflib
-import unicodedata
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 from pydantic import TypeAdapter, ValidationError
 
+from clausewise.data.labels import fold
 from clausewise.data.tokens import TOKENISER
 from clausewise.rulebook.book import Approval, Book, Example, Rejected, Rule, check_rule
 from clausewise.rulebook.format_1 import either_way, parse_old, parse_old_term
@@ -163,7 +164,7 @@ class _Reader:
             )
         except RuleError as error:
             problem = str(error)
-            if key in record.double_quoted and _is_phrase(text):
+            if key in record.double_quoted and not text.startswith("'") and _is_phrase(text):
                 problem = f"YAML removed the double quotes. For a phrase, write '\"{text}\"', with both kinds"
             record.fault(key, f"in the rule {text!r:.80}, {problem}")
             return None
@@ -232,17 +233,20 @@ class _Reader:
 
     def check_spellings(self, declared: list[str]) -> None:
         """A rule may bring a new label, but it is likely a slip if `start` names several, or one like it."""
-        record, spellings, composed = self.record, dict[str, str](), dict[str, str]()
+        record, spellings = self.record, dict[str, list[str]]()
         for number, (label, key) in enumerate(self.labels.items()):
-            is_new = number >= len(declared)
-            other = spellings.setdefault(label.strip().casefold(), label)
-            twin = composed.setdefault(unicodedata.normalize("NFC", label), label)
-            if is_new and other != label:
-                remedy = "Use one spelling, or list both in start"
-                record.fault(key, f"{label!r} and {other!r} would be two labels. {remedy}")
-            elif twin != label:
+            is_new, alike = number >= len(declared), spellings.setdefault(fold(label).rstrip("."), [])
+            alike.append(label)
+            if any(normalize("NFC", other) == normalize("NFC", label) for other in alike[:-1]):
                 problem = f"{label!r} is two labels, with accents stored in two ways. Copy one over the other"
                 (record.misread if is_new else record.warn)(key, problem)
+            elif is_new and len(alike) > 1:
+                problem = (
+                    f"{label!r} and {alike[0]!r} would be two labels. Use one spelling, or list both in start"
+                )
+                (record.fault if alike[0].strip().casefold() == label.casefold() else record.misread)(
+                    key, problem
+                )
             elif is_new and number - len(declared) < _N_SPELLINGS:
                 if close := difflib.get_close_matches(label, declared, 1, 0.75):
                     record.warn(

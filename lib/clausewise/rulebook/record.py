@@ -137,7 +137,7 @@ class Record:
 
     def check(self) -> None:
         """Raise one ValueError with every error so far, in the order of lines or rows."""
-        errors = sorted(self.errors, key=lambda error: _order(error[0]))
+        errors = sorted(dict.fromkeys(self.errors), key=lambda error: _order(error[0]))
         lines = [self._sentence(*error) for error in errors[:MAX_ERRORS]]
         if len(errors) > 1:
             shown = f", of which these are the first {MAX_ERRORS:,}" if len(errors) > MAX_ERRORS else ""

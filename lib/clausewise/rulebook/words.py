@@ -102,7 +102,9 @@ def read_term(text: str, place: int, quoted: bool) -> Term:
             raise RuleError(f"{piece} stands inside quotes. {remedy}", place)
         found, dropped = split_words(piece)
         for index in dropped:
-            if not _is_harmless(piece, index, quoted, number > 0, number < len(pieces) - 1):
+            if len(dropped) > 2 * MAX_PHRASE_TOKENS or not _is_harmless(
+                piece, index, quoted, number > 0, number < len(pieces) - 1
+            ):
                 check_no_pattern(piece, place)
                 raise RuleError(_sign_problem(piece, piece[index]), place)
         words += found
@@ -174,8 +176,8 @@ def check_no_pattern(text: str, place: int | None) -> None:
 
 
 def _sign_problem(piece: str, sign: str) -> str:
-    if sign in "/,;|":
-        remedy = "Write OR between alternatives, and double quotes round a phrase"
+    if sign in "/,;|&":
+        remedy = f"Write {'AND' if sign == '&' else 'OR'} between terms, or double quotes round a phrase"
     elif sign == ":":
         remedy = "Rules search the whole text, and have no fields. Remove it"
     else:

@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from clausewise._utils.checks import check_choice
+from clausewise.data.labels import merge_spellings
 from clausewise.rulebook.book import Book
 from clausewise.rulebook.importing.sheet import Entry, entries, read_table
 from clausewise.rulebook.importing.syntaxes import FIELDS, ORDER, PUNCTUATION, Translator
@@ -52,12 +53,13 @@ def import_book(rules: Any, syntax: str | None, encoding: str | None, keys: dict
         keys.setdefault("label_type", _label_type([entry.values["label"] for entry in cells] + others))
     record.values = _as_text(keys) | {"format": FORMAT, "rules": []}
     losses = _add_rules(record, cells, syntax)
+    _merge_labels(record)
     book = to_book(record)
 
-    seen: Counter[tuple[Any, str]] = Counter()
+    firsts: dict[tuple[Any, str], int] = {}
     for number, rule in enumerate(book.rules):
-        seen[key := (rule.label, canonical(rule.when))] += 1
-        losses[_REPEATS] += [(record.places["rules", number], "")] if seen[key] > 1 else []
+        if firsts.setdefault((rule.label, canonical(rule.when)), number) != number:
+            losses[_REPEATS].append((record.places["rules", number], ""))
     _report(record, losses, syntax)
     return book
 
@@ -99,6 +101,23 @@ def _add_rules(record: Record, cells: list[Entry], syntax: str | None) -> dict[s
                 rule.setdefault("note", "; ".join(lost))
             record.values["rules"].append(_as_text(rule))
     return losses
+
+
+def _merge_labels(record: Record) -> None:
+    """Give a label one spelling, as in a table of texts. Those that `start` lists stay as they are."""
+    start = record.values.get("start", {})
+    rules = [
+        rule
+        for rule in record.values["rules"]
+        if isinstance(rule["label"], str) and rule["label"] not in start
+    ]
+    [table], notes = merge_spellings(
+        [pd.DataFrame({"label": [rule["label"] for rule in rules]}, dtype=object)]
+    )
+    for rule, label in zip(rules, table.label, strict=True):
+        rule["label"] = label
+    for note in notes:
+        record.warn("", note)
 
 
 def _reads_otherwise(text: str, translator: Translator) -> bool:

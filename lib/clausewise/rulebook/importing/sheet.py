@@ -24,6 +24,7 @@ _ROLES = {
 _LAYOUTS = (
     "Name the columns label and when (or rule, query or keyword), or give each label a column of keywords"
 )
+_ONLY_BESIDE_LABELS = re.compile(r"labels?|when|rule|query|keywords?|notes?|remarks|points")
 _DECLARED = 0  # the row number of a header that is no row of the table
 
 
@@ -167,15 +168,7 @@ def entries(record: Record, rows: list[Row], may_be_keywords: bool) -> list[Entr
 def _check_columns(name: str, header: list[Any], rows: list[list[Any]], may_be_keywords: bool) -> None:
     """Refuse to take the columns for labels where the table more likely has a column of labels."""
     columns = ([str(cell) for cell in column if not _is_blank(cell)] for column in zip_longest(*rows))
-    repeats = any(len(cells) >= 4 and 2 * len(set(cells)) <= len(cells) for cells in columns)
-    named = {fold(str(cell)) for cell in header} & {
-        "label",
-        "labels",
-        "when",
-        "rule",
-        "query",
-        "keyword",
-        "keywords",
-    }
+    repeats = any(len(cells) >= 3 and 2 * len(set(cells)) <= len(cells) for cells in columns)
+    named = any(_ONLY_BESIDE_LABELS.fullmatch(fold(str(cell))) for cell in header)
     if repeats or named or not may_be_keywords:
         raise ValueError(f"{name} has the columns {quoted(header)}. {_LAYOUTS}.")

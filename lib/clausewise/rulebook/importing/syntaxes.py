@@ -1,6 +1,7 @@
 """Keywords and Scopus queries as conditions, with a note of what they lose."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from typing import Any
 
@@ -33,10 +34,11 @@ _PIECE = re.compile(
     | (?<![^\s()"}}]) (?:
         (?P<operator>(?i:AND\s+NOT|AND|OR|NOT|(?:W|PRE)/\d+))(?![^\s()"{{])
         | (?P<field>(?:{_TEXT_FIELDS})(?=\s*\()|(?i:{_TEXT_FIELDS})(?=\()|(?i:TITLE-ABS-KEY)(?=\s*\())
-        | (?P<filter>[A-Z][A-Z-]+(?=\s*\()|(?i:PUBYEAR|LOAD-DATE)\b)
+        | (?P<filter>[A-Z][A-Z-]+(?=\s*\()|[a-z-]+(?=\()|(?i:PUBYEAR|LOAD-DATE)\b)
     )""",
     re.VERBOSE,
 )
+_NO_WILDCARD = "¿"  # mere punctuation, for a ? that ends a keyword and for * and ? in braces
 PUNCTUATION, ORDER, FIELDS = "punctuation", "order", "fields"
 
 
@@ -54,11 +56,14 @@ class Translator(Builder):
 
     def keyword(self, text: str) -> Condition:
         """Read a word or phrase, whatever its punctuation. One with operators in it is read as a rule."""
-        if not text.isupper() and any(map(OPERATOR.fullmatch, text.split())):
+        if not re.fullmatch(r'"[^"]*"', text) and any(map(OPERATOR.fullmatch, text.split())):
+            if text.isupper():
+                raise RuleError(
+                    "it may be a phrase or a rule. Write its words in lower case, or quote the phrase"
+                )
             return parse(text)
-        return self._loose(
-            text.strip('"'), None, re.sub(r"\?(?!\w)", "¿", text.strip('"'))
-        )  # ends a question
+        phrase = text.strip('"')
+        return self._loose(phrase, None, re.sub(r"\?+(?![\w?*])", _NO_WILDCARD, phrase))
 
     def scopus(self, text: str) -> Condition:
         """Read a Scopus query."""
@@ -67,16 +72,16 @@ class Translator(Builder):
     def _normalised(self, piece: re.Match[str]) -> str:
         """Rewrite a piece at the same length, so that an error's place is still right."""
         if piece["filter"]:
-            problem = f"{piece[0]} selects by something other than the text. Remove it, and filter the texts"
+            problem = (
+                f"{piece[0]} is no field of text. Remove it and filter the texts or, for a word, add AND"
+            )
             raise RuleError(problem, piece.start())
         if piece["field"]:
             self.losses[FIELDS].append(piece[0].upper())
             return " " * len(piece[0])
         if piece["operator"]:
             return piece[0].upper().split()[-1].rjust(len(piece[0]))
-        return (
-            piece["phrase"] or '"' + re.sub(r'[*?"]', "¿", piece["exact"]) + '"'
-        )  # braces hold no wildcards
+        return piece["phrase"] or '"' + re.sub(r'[*?"]', _NO_WILDCARD, piece["exact"]) + '"'
 
     def leaf(self, text: str, place: int, quoted: bool) -> Term:
         if not quoted and re.search(r"[{}]|^(?i:near|w|pre|before)/", text):
@@ -87,7 +92,7 @@ class Translator(Builder):
 
     def _loose(self, written: str, place: int | None, text: str) -> Term:
         words, loses = [], False
-        for piece in text.split():
+        for piece in unicodedata.normalize("NFC", text).split():
             check_no_pattern(piece, place)
             found, dropped = split_words(piece)
             words += found
