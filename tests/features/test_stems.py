@@ -42,9 +42,12 @@ def test_a_form_that_no_training_text_has_is_read_by_the_endings_of_others():
     assert not fitted(["charming", "delights"], ["bores"], stems=False).knows(["charms"])[0]
 
 
-def test_stems_of_another_language():
-    model = fitted(["хорошая", "книгу"], ["плохой", "скучная"], stems="russian")
+def test_russian_is_stemmed_by_default_and_other_languages_by_name():
+    model = fitted(["хорошая", "книгу"], ["плохой", "скучная"])
     assert model.predict(["хорошой", "плохая"]).tolist() == ["good", "bad"]
+    words = ["kleinen", "büchern"], ["schlechte", "langweilig"]
+    assert fitted(*words, stems="german").knows(["schlechten"])[0]
+    assert not fitted(*words).knows(["schlechten"])[0]
     with pytest.raises(ValueError, match=r"no language 'rusian'.*russian"):
         fitted(["a"], ["b"], stems="rusian")
 

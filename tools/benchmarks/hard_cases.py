@@ -1,42 +1,63 @@
-"""RuleClassifier's defaults beside the linear SVM, on tasks that plain accuracy on the corpora does not show.
+"""RuleClassifier's defaults beside the fair SVM, on tasks that the six corpora do not show.
 
     python tools/benchmarks/hard_cases.py validation [CASE ...]    # folds of the training texts
     python tools/benchmarks/hard_cases.py test [CASE ...]          # test texts, three seeds
 
-CLAUSEWISE_DATA names a folder that has nlupp/, sms/ and waimai/. The last two come without a split, so a
-fixed fifth of their distinct texts is the test set. A run of some cases prints them and writes nothing.
+CLAUSEWISE_DATA names a folder that has nlupp/, sms/, sst-trees/ and waimai/. SMS and Waimai come without a
+split, so a fixed fifth of their distinct texts is the test set. Only a run of all test cases writes a table.
 """
 
 import csv
 import json
 import os
+import re
 import sys
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score, precision_recall_curve
+from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
-from sklearn.multiclass import OneVsRestClassifier
-from sklearn.preprocessing import MultiLabelBinarizer
 
 from clausewise import RuleClassifier, load_corpus
-from clausewise.data.splits import hold_out
-from clausewise.evaluation.rival import linear_svm
-from clausewise.rules.abstention import leads, smallest_lead
-from clausewise.rules.targets import Targets
+from clausewise.evaluation.rival import LinearRival
+from clausewise.rules.abstention import leads
 
 TABLES = Path(__file__).parents[2] / "outputs/report/benchmarks"
 RUNS = 3  # folds or seeds
 
 
+def phrases(trees, size):
+    """Draw distinct phrases of up to four words that are not neutral, 68 negative to 32 positive."""
+    rows = []
+    for sentence, tree in enumerate(trees.read_text(encoding="utf-8").splitlines()):
+        open_phrases = [(0, [])]
+        for part in re.findall(r"\(\d|\)|[^ ()]+", tree):
+            if part[0] == "(":
+                open_phrases.append((int(part[1]), []))
+            elif part == ")":
+                grade, words = open_phrases.pop()
+                open_phrases[-1][1].extend(words)
+                rows += [(" ".join(words), grade > 2, sentence)] if grade != 2 and len(words) <= 4 else []
+            else:
+                open_phrases[-1][1].append(part)
+    table = pd.DataFrame(rows, columns=["text", "label", "group"]).sample(frac=1, random_state=0)
+    table = table.drop_duplicates("text")
+    return table[table.groupby("label").cumcount() < size * np.where(table.label, 0.32, 0.68)]
+
+
 @cache
 def split(name):
-    """Return a corpus's training rows and test rows."""
+    """Return a corpus's training rows and test rows. A name such as sms:3 keeps each text's first words."""
     data = Path(os.environ.get("CLAUSEWISE_DATA", "."))
+    if ":" in name:
+        name, n_words = name.split(":")
+        return [
+            rows.assign(text=rows.text.str.split().str[: int(n_words)].str.join(" ")) for rows in split(name)
+        ]
+    if name == "phrases":
+        return phrases(data / "sst-trees/train.txt", 8500), phrases(data / "sst-trees/test.txt", 3000)
     if name == "nlupp":
         folds = [json.loads((data / f"nlupp/fold{fold}.json").read_bytes()) for fold in range(20)]
         return tuple(
@@ -58,14 +79,14 @@ def split(name):
 def runs(name, mode):
     """Yield training rows, rows to score and a seed."""
     train, test = split(name)
-    fold = np.random.default_rng(0).permutation(len(train)) % 5
+    fold = train.get("group", np.random.default_rng(0).permutation(len(train))) % 5
     for run in range(RUNS):
         yield (train, test, run) if mode == "test" else (train[fold != run], train[fold == run], run)
 
 
 def both(train, seed):
     ours = RuleClassifier(calibration=0, random_state=seed, verbose=False)
-    return [model.fit(train.text, train.label) for model in (ours, linear_svm())]
+    return [model.fit(train.text, train.label) for model in (ours, LinearRival())]
 
 
 def accuracy(train, held, seed):
@@ -85,26 +106,10 @@ def rare_class(label, train, held, seed):
 
 
 def several_labels(train, held, seed):
-    coder = MultiLabelBinarizer().fit([*train.label, *held.label])
-    ours = RuleClassifier(calibration=0, random_state=seed, verbose=False).fit(train.text, train.label)
-    svm = linear_svm()
-    svm.set_params(linearsvc=OneVsRestClassifier(svm[-1])).fit(train.text, coder.transform(train.label))
-    answers = coder.transform(ours.predict(held.text)), svm.predict(held.text)
-    return [f1_score(coder.transform(held.label), answer, average="micro") for answer in answers]
-
-
-@cache
-def _abstaining(mode):
-    """Set each model's threshold on a fifth of the training texts. Give the share answered, and precision."""
-    results = []
-    for train, held, seed in runs("banking77", mode):
-        fitted, tuning = (train.iloc[part] for part in hold_out(train.label, 0.2, seed))
-        for model in both(fitted, seed):
-            lead, new_lead = (leads(model.decision_function(rows.text)) for rows in (tuning, held))
-            right, new_right = ((model.predict(rows.text) == rows.label).values for rows in (tuning, held))
-            answered = new_lead >= smallest_lead(lead, right, 0.95)
-            results.append((answered.mean(), new_right[answered].mean()))
-    return np.reshape(results, (RUNS, 2, 2)).mean(axis=0).T
+    return [
+        f1_score(model.label_matrix(held.label, len(held)), model.class_sums(held.text) > 0, average="micro")
+        for model in both(train, seed)
+    ]
 
 
 def best_coverage(train, held, seed):
@@ -119,46 +124,17 @@ def best_coverage(train, held, seed):
     return shares
 
 
-def spam_recall(train, held, seed):
-    curves = [
-        precision_recall_curve(held.label == "spam", model.decision_function(held.text))
-        for model in both(train, seed)
-    ]
-    return [recall[precision >= 0.99].max() for precision, recall, _ in curves]
-
-
-def soft_targets(train, held, seed):
-    """Learn half the texts from the probabilities of a regression that saw the other half's labels."""
-    teacher = linear_svm().set_params(linearsvc=LogisticRegression(C=30, tol=1e-3))
-    teacher[0].set_params(min_df=2)
-    chances = teacher.fit(train.text[::2], train.label[::2]).predict_proba(train.text)
-    kept = np.where(chances >= 0.01 * chances.max(axis=1, keepdims=True), chances, 0)
-    kept /= kept.sum(axis=1, keepdims=True)
-    targets = Targets(teacher.classes_, csr_array(kept), np.ones(len(train)))
-    ours = RuleClassifier(calibration=0, random_state=seed, verbose=False).fit(train.text, targets)
-    svm = linear_svm().fit(train.text, teacher.classes_[chances.argmax(axis=1)])
-    return [model.score(held.text, held.label) for model in (ours, svm)]
-
-
-def mean_of(measure, name):
-    return lambda mode: np.mean([measure(*run) for run in runs(name, mode)], axis=0)
-
-
 CASES = {
-    "crude": ("R8, crude as 1% of the training texts", "F1", mean_of(partial(rare_class, "crude"), "r8")),
-    "spam": ("SMS, spam as 1% of the training texts", "F1", mean_of(partial(rare_class, "spam"), "sms")),
-    "sms": ("SMS", "Spam recall at 99% precision", mean_of(spam_recall, "sms")),
-    "nlupp": ("NLU++ banking, several labels", "Micro-F1", mean_of(several_labels, "nlupp")),
-    "coverage": ("Banking77", "Most answered at 95% precision", mean_of(best_coverage, "banking77")),
-    "answered": ("Banking77, set to 95% beforehand", "Answered", lambda mode: _abstaining(mode)[0]),
-    "precision": ("Banking77, set to 95% beforehand", "Precision", lambda mode: _abstaining(mode)[1]),
-    "waimai": ("Waimai (Chinese)", "Accuracy", mean_of(accuracy, "waimai")),
-    "few-banking77": ("Banking77, 10 a class", "Accuracy", mean_of(partial(few_labels, 10), "banking77")),
-    "few-r8": ("R8, 10 a class", "Accuracy", mean_of(partial(few_labels, 10), "r8")),
-    "few-trec": ("TREC, 10 a class", "Accuracy", mean_of(partial(few_labels, 10), "trec")),
-    "few-mr": ("MR, 250 a class", "Accuracy", mean_of(partial(few_labels, 250), "mr")),
-    "soft-mr": ("MR, a teacher's probabilities", "Accuracy", mean_of(soft_targets, "mr")),
-    "soft-trec": ("TREC, a teacher's probabilities", "Accuracy", mean_of(soft_targets, "trec")),
+    "phrases": ("SST phrases", "phrases", accuracy),
+    "short-sms": ("SMS, first 3 words", "sms:3", accuracy),
+    "short-banking77": ("Banking77, first 4 words", "banking77:4", accuracy),
+    "waimai": ("Waimai (Chinese)", "waimai", accuracy),
+    "few-banking77": ("Banking77, 10 a class", "banking77", partial(few_labels, 10)),
+    "few-r8": ("R8, 10 a class", "r8", partial(few_labels, 10)),
+    "crude": ("R8, crude at 1% (F1)", "r8", partial(rare_class, "crude")),
+    "spam": ("SMS, spam at 1% (F1)", "sms", partial(rare_class, "spam")),
+    "nlupp": ("NLU++, several labels (micro-F1)", "nlupp", several_labels),
+    "coverage": ("Banking77 (answered at 95% precision)", "banking77", best_coverage),
 }
 
 if __name__ == "__main__":
@@ -166,9 +142,9 @@ if __name__ == "__main__":
         sys.exit(f"{__doc__}\nThe cases: {', '.join(CASES)}")
     mode, *chosen = sys.argv[1:]
     rows = []
-    for task, measure, score in map(CASES.get, chosen or CASES):
-        ours, svm = (100 * score(mode)).round(1)
-        rows.append({"Task": task, "Measure": measure, "RuleClassifier": ours, "SVM": svm})
+    for task, corpus, measure in map(CASES.get, chosen or CASES):
+        ours, svm = (100 * np.mean([measure(*run) for run in runs(corpus, mode)], axis=0)).round(1)
+        rows.append({"Task": task, "RuleClassifier": ours, "SVM": svm})
         print(*rows[-1].values(), sep="  ", flush=True)
-    if not chosen:
-        pd.DataFrame(rows).to_csv(TABLES / f"hard_cases_{mode}.csv", index=False)
+    if mode == "test" and not chosen:
+        pd.DataFrame(rows).to_csv(TABLES / "hard_cases.csv", index=False)

@@ -1,4 +1,4 @@
-"""RuleClassifier from raw text, against a linear SVM, fastText and LIME. Run it through engine.py."""
+"""RuleClassifier from raw text, against the SVM without stems, fastText and LIME. engine.py runs it."""
 
 import os
 import subprocess
@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from engine_speed import seconds
+from hard_cases import split
 from lime.lime_text import LimeTextExplainer
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 from clausewise import RuleClassifier, load_corpus
+from clausewise.evaluation.rival import linear_svm
 from clausewise.papers.baselines.fast_text import FastText, _line
 
 TABLES = Path(__file__).parents[2] / "outputs/report/benchmarks"
 NAMES = {"r8": "R8", "r52": "R52", "mr": "MR", "trec": "TREC", "sst2": "SST-2", "banking77": "Banking77"}
+SHORT = {"phrases": "SST phrases", "sms:3": "SMS, first 3 words", "banking77:4": "Banking77, first 4 words"}
 REPEATS = 3
 
 
@@ -45,22 +45,29 @@ def fit_fasttext(train):
 
 def against_peers():
     rows = {}
-    for name, title in NAMES.items():
-        corpus = load_corpus(name)
-        train, test = corpus.train, corpus.test
-        svm = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC())
-        (fit, predict), (svm_fit, svm_predict) = (
-            (median(model.fit, train.text, train.label), median(model.predict, test.text))
-            for model in (ours(), svm)
+    for name, title in (NAMES | SHORT).items():
+        train, test = split(name)
+        # The two take turns, and predict twice: our first prediction also builds an index.
+        times = [
+            (
+                seconds(model.fit, train.text, train.label),
+                *(seconds(model.predict, test.text) for _ in range(2)),
+            )
+            for _ in range(REPEATS)
+            for model in (ours(), linear_svm())
+        ]
+        (fit, first, predict), (svm_fit, _, svm_predict) = np.median(
+            np.reshape(times, (REPEATS, 2, 3)), axis=0
         )
         rows[title] = {
             "Our fit, s": fit,
             "Fit / SVM's": fit / svm_fit,
             "Fit / fastText's": fit / seconds(fit_fasttext, train),
             "Predict / SVM's": predict / svm_predict,
+            "First predict / SVM's": first / svm_predict,
         }
     table = pd.DataFrame(rows).T
-    table.loc["Geometric mean"] = np.exp(np.log(table).mean())
+    table.loc["Geometric mean of the first six"] = np.exp(np.log(table[: len(NAMES)]).mean())
     write("text_speed", table.map("{:.2f}".format).reset_index(names="Corpus"))
 
 

@@ -25,12 +25,12 @@ def linear_svm() -> Pipeline:
     return make_pipeline(pairs, LinearSVC())
 
 
-def stem_svm(language: str = "english") -> Pipeline:
+def stem_svm(language: bool | str = True) -> Pipeline:
     """The same SVM on the stems that `RuleClassifier` uses, and their pairs."""
     return linear_svm().set_params(tfidfvectorizer__tokenizer=partial(_stems, language=language))
 
 
-def _stems(text: str, language: str) -> list[str]:
+def _stems(text: str, language: bool | str) -> list[str]:
     return list(map(stemmer(language), tokenize(text)))
 
 
@@ -55,9 +55,7 @@ class LinearRival(TextClassifier):
         """Fit one SVM for each label against the rest."""
         texts = as_texts(texts)
         targets = as_targets(labels, len(texts), class_weight=self.class_weight)
-        vectorizer, svm = (
-            stem_svm("english" if self.stems is True else self.stems) if self.stems else linear_svm()
-        )
+        vectorizer, svm = stem_svm(self.stems)
         features = vectorizer.fit_transform(texts)
 
         def fitted(task: NDArray) -> LinearSVC:

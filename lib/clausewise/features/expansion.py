@@ -11,7 +11,7 @@ from clausewise.data.tokens import TokenIds, tokenize
 from clausewise.features.lexicon import Lexicon
 from clausewise.features.options import Options
 from clausewise.features.selection import class_counts, leanings, select
-from clausewise.features.stems import WordForms
+from clausewise.features.stems import WordForms, stemmer
 from clausewise.features.terms import BEFORE, Terms, find_terms
 
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def read_terms(tokens: TokenIds, options: Options) -> Terms:
     """List the terms of training texts, except those with a stop word."""
-    terms = find_terms(tokens, options.pairs, options.contrast, options.stem if options.stems else None)
+    terms = find_terms(
+        tokens, options.pairs, options.contrast, stemmer(options.stems) if options.stems else None
+    )
     return terms.keep(_not_stopped(terms.names, options)) if options.stop_words else terms
 
 
@@ -76,7 +78,7 @@ def _expanded(
     names, switches = graph.switches(sources, among=None if whole else ids[ids >= 0], wanted=features)
     if options.stems:
         words = (term.removeprefix(BEFORE) for term in sources if " " not in term)
-        stems = stems | {word: options.stem(word) for word in words}
+        stems = stems | {word: graph.stem(word) for word in words}
     return _lexicon(sources, names, switches, stems, options).keep(np.arange(len(features)))
 
 
@@ -88,7 +90,7 @@ def _lexicon(
 
 
 def _not_stopped(terms: list[str], options: Options) -> list[int]:
-    key = options.stem
+    key = stemmer(options.stems)
     stopped = set(map(key, options.stop_words))
     words = (term.removeprefix(BEFORE).split(" ") for term in terms)
     return [row for row, parts in enumerate(words) if not stopped or stopped.isdisjoint(map(key, parts))]
@@ -104,7 +106,8 @@ class _Graph:
 
         self.vectors, self.options, self.search = vectors, options, Neighbours(vectors)
         words = [term.removeprefix(BEFORE) for term in terms if " " not in term]
-        self.forms = {options.stem(word): word for word in words} if options.stems else {}
+        self.stem = stemmer(options.stems)
+        self.forms = {self.stem(word): word for word in words} if options.stems else {}
         common = vectors.index_to_key[: options.common_words]
         self.common = [self.name(word) for word in common if tokenize(word) == [word]]
         ids = self.ids(terms)
@@ -120,7 +123,7 @@ class _Graph:
 
     def name(self, word: str) -> str:
         """Return the word that stands for this one: with stems, the first of its forms that was met."""
-        return self.forms.setdefault(self.options.stem(word), word) if self.options.stems else word
+        return self.forms.setdefault(self.stem(word), word) if self.options.stems else word
 
     def ids(self, terms: Sequence[str]) -> NDArray[np.int32]:
         """Return each term's row in the embedding, or -1."""

@@ -1,6 +1,6 @@
 """The settings that turn texts into features."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -30,7 +30,7 @@ class Options:
     max_features: int = 5000
     selection: str = "frequency"
     pairs: bool = False
-    stems: bool | str = False  # once checked, False or a language
+    stems: bool | str = False
     stop_words: frozenset[str] = frozenset()
     contrast: str | None = None
 
@@ -38,11 +38,6 @@ class Options:
     def expands(self) -> bool:
         """Whether words get neighbours, given vectors."""
         return self.similarity is not None or self.neighbours > 0
-
-    @property
-    def stem(self) -> Callable[[str], str]:
-        """Gives the key under which the forms of a word count as one: without stems, the word itself."""
-        return stemmer(str(self.stems)) if self.stems else str
 
 
 def checked_options(parameters: Mapping[str, Any]) -> Options:
@@ -62,12 +57,12 @@ def checked_options(parameters: Mapping[str, Any]) -> Options:
         given[flag] = bool(given[flag])
     if not isinstance(given["stems"], str):
         check_choice("stems, unless a language,", given["stems"], True, False)
-        given["stems"] = "english" if given["stems"] else False
+        given["stems"] = bool(given["stems"])
     elif given["stems"] not in LANGUAGES:
         raise ValueError(f"stems has no language {given['stems']!r}. Choose from: {', '.join(LANGUAGES)}.")
     if given["contrast"] is not None:
         given["contrast"] = _word("contrast", given["contrast"])
-    key = Options(stems=given["stems"]).stem
+    key = stemmer(given["stems"])
     spared = {key(word) for word in [*_SPARED, given["contrast"]] if word}
     given["stop_words"] = frozenset(w for w in _stop_words(given["stop_words"]) if key(w) not in spared)
     given["blocked"] = frozenset(map(_blocked, _listed("blocked", given["blocked"])))

@@ -12,29 +12,37 @@ import Stemmer
 
 LANGUAGES = tuple(Stemmer.algorithms())
 _SHORTEST_GUESS = 4  # letters of a stem; with fewer, a new "note" would be read as "not"
+_USUAL_ENDINGS = {"", "s", "es", "e", "d", "ed", "ing", "ly"}  # known even if the training texts are few
 _VOWELS = frozenset("aeiouy")
 
 
 @cache
-def stemmer(language: str) -> Callable[[str], str]:
-    """Return the function that gives a word's Snowball stem.
-
-    >>> list(map(stemmer("english"), ["arrived", "arrival", "thoughtful", "thoughtless", "though"]))
-    ['arriv', 'arriv', 'thought', 'thoughtless', 'though']
-    """
+def stemmer(language: bool | str) -> Callable[[str], str]:
+    """Return the function that gives a word's stem: a language's, `stem` for True, or none for False."""
+    if isinstance(language, bool):
+        return stem if language else str
     return Stemmer.Stemmer(language, 0).stemWord  # its own cache costs more than it saves
 
 
-stem = stemmer("english")
+_english, _russian = stemmer("english"), stemmer("russian")
+
+
+def stem(word: str) -> str:
+    """Return a word's Snowball stem: the Russian one for a word in Cyrillic, or else the English one.
+
+    >>> [stem(word) for word in ["arrived", "arrival", "thoughtful", "thoughtless", "though", "книгами"]]
+    ['arriv', 'arriv', 'thought', 'thoughtless', 'though', 'книг']
+    """
+    return _russian(word) if "\u0400" <= word < "\u0500" else _english(word)
 
 
 @dataclass(frozen=True, eq=False)
 class WordForms:
     """The stems of the words that a model has met. Any change to their use needs a new model format.
 
-    >>> forms = WordForms({"cards": "card", "arrived": "arriv"})
-    >>> [forms.stem(word) for word in ["cards", "card", "carded", "cardigan"]]
-    ['card', 'card', 'card', 'cardigan']
+    >>> forms = WordForms({"cards": "card", "arrival": "arriv", "refuse": "refus"})
+    >>> [forms.stem(word) for word in ["cards", "card", "refusal", "cardigan"]]
+    ['card', 'card', 'refus', 'cardigan']
     """
 
     stems: dict[str, str]
@@ -45,7 +53,8 @@ class WordForms:
 
     @cached_property
     def _endings(self) -> set[str]:
-        return {"", *(word[len(root) :] for word, root in self.stems.items() if word.startswith(root))}
+        met = {word[len(root) :] for word, root in self.stems.items() if word.startswith(root)}
+        return met | _USUAL_ENDINGS
 
     @cached_property
     def _longest(self) -> int:

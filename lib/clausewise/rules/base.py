@@ -40,7 +40,7 @@ def record_fit(model: "TextClassifier", texts: list[str], targets: Targets) -> N
     from clausewise.data.splits import text_digests  # it imports pandas
 
     model.fitted_on_, model.indicator_ = np.unique(text_digests(texts)), targets.indicator
-    vars(model).pop("agreement_", None)
+    model.__dict__.pop("agreement_", None)
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):

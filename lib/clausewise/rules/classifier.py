@@ -57,8 +57,9 @@ class RuleClassifier(RuleModel):
     pairs : bool, default=True
         Let two adjacent words (a bigram) be a feature.
     stems : bool, language or None, default=None
-        Treat the forms of a word as one feature, named by the commonest. True is Snowball's English stemmer,
-        and a name such as "russian" is another of its stemmers. None is True with fuzzy clauses.
+        Treat the forms of a word as one feature, named by the commonest. True is Snowball's stemmer for
+        English or, on Cyrillic words, for Russian. A name such as "german" chooses another of its languages.
+        None is True with fuzzy clauses.
     stop_words : "english", list of words or None, default=None
         Words to ignore. Negations, "but" and "yet" always stay.
     contrast : str or None, default=None
