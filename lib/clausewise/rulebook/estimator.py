@@ -106,7 +106,9 @@ class RuleBook(TextClassifier):
 
         max_terms, banned, texts = self._budget(), self._banned_terms(), as_texts(texts)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
-        self._book, self.size_curve_ = learn_book(texts, targets, max_terms, banned, self.vectors)
+        self._book, self.size_curve_ = learn_book(
+            texts, targets, max_terms, banned, self.vectors, self._floor()
+        )
         self._training = texts, targets
         self.__dict__.pop("changes_", None)
         record_fit(self, texts, targets)

@@ -143,7 +143,7 @@ def test_a_few_rows_are_learned_by_heart():
         ({"max_terms": 0}, "max_terms"),
         ({"max_terms": 2.5}, "max_terms"),
         ({"banned": "card"}, r"such as \['card'\]"),
-        ({"banned": ["c*rd"]}, r"banned term 'c\*rd'"),
+        ({"banned": ["***"]}, r"banned term '\*\*\*'"),
     ],
 )
 def test_a_bad_setting_is_named(messages, settings_, message):

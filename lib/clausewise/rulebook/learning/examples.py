@@ -27,6 +27,8 @@ class Examples:
     folds : ndarray of shape (n_texts,)
         Stratified. Copies of a text share a fold, and a class's only text is `NEVER_HELD_OUT`.
     multilabel : bool
+    rows : ndarray of shape (n_texts,)
+        Where each text stood when it was given.
     """
 
     texts: list[str]
@@ -34,6 +36,7 @@ class Examples:
     weights: NDArray[np.float64]
     folds: NDArray[np.int64]
     multilabel: bool
+    rows: NDArray[np.intp]
 
 
 def as_examples(texts: Sequence[str], targets: Targets) -> Examples:
@@ -53,5 +56,5 @@ def as_examples(texts: Sequence[str], targets: Targets) -> Examples:
     folds = np.where(np.bincount(codes, is_new)[codes] > 1, np.cumsum(is_new) % N_FOLDS, NEVER_HELD_OUT)
     matrix = np.ascontiguousarray(dense[order].T)
     return Examples(
-        [texts[row] for row in order], matrix, weights / weights.mean(), folds, targets.multilabel
+        [texts[row] for row in order], matrix, weights / weights.mean(), folds, targets.multilabel, order
     )

@@ -1,19 +1,22 @@
 """Learning a new book: grow it beside held-out texts, finish it on all the texts, and round it."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from clausewise._utils.progress import progress
 from clausewise.data.tokens import token_ids
 from clausewise.rulebook.book import Book, Rule
-from clausewise.rulebook.language import And, Not, Term
+from clausewise.rulebook.language import And, Condition, Not, Term
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.examples import N_FOLDS, Examples, as_examples
 from clausewise.rulebook.learning.kernels import Rules
+from clausewise.rulebook.learning.lists import with_named_lists
+from clausewise.rulebook.learning.precise import PreciseSearch
 from clausewise.rulebook.learning.rounding import choose_unit, round_points
 from clausewise.rulebook.learning.search import START, Search
 from clausewise.rulebook.learning.synonyms import WordSpace, add_neighbours, join_forms
@@ -31,12 +34,18 @@ _MAX_OVERLAP = 0.2  # of the texts that a narrowing drops, the share that an ear
 
 
 def learn_book(
-    texts: Sequence[str], targets: Targets, max_terms: int | None, banned: Sequence[Term], vectors: Any
+    texts: Sequence[str],
+    targets: Targets,
+    max_terms: int | None,
+    banned: Sequence[Term],
+    vectors: Any,
+    min_precision: float | None = None,
 ) -> tuple[Book, pd.DataFrame]:
     """Return a book, and its held-out accuracy at each size on the way."""
     examples, labels = as_examples(texts, targets), tuple(targets.classes.tolist())
-    terms = find_terms(token_ids(examples.texts), banned)
-    search = Search(terms, examples.targets, examples.weights * (examples.folds != 0), examples.multilabel)
+    space = None if vectors is None else WordSpace(vectors, banned)
+    weights = examples.weights * (examples.folds != 0)
+    search = new_search(examples, labels, banned, min_precision, weights=weights, space=space)
     sizes = _sizes(len(labels), max_terms or max(LARGEST_CHOICE, 30 * len(labels)))
     # Calibration needs fewer held-out texts than choosing a size does.
     wanted = _WANTED_TEXTS // 10 if max_terms else _WANTED_TEXTS
@@ -47,13 +56,13 @@ def learn_book(
     size = max_terms or sizes[-1]
     if not max_terms and len(steps[0].rows) >= MIN_TEXTS:
         # The last fit has more texts than a fold's did, and so has use for more terms.
-        size = max(_round_up(choose_size(steps, examples) * _HEADROOM), len(labels))
+        size = min(max(_round_up(choose_size(steps, examples) * _HEADROOM), len(labels)), size)
     nearest = int(np.argmin([abs(step.n_terms - size) for step in steps]))
 
     search.restart(examples.weights, paths[0][min(nearest, len(paths[0]) - 1)][1])
     finish(search, size)
-    if vectors is not None:
-        add_neighbours(search, WordSpace(vectors, banned), max_terms or 2 * size)
+    if space is not None:
+        add_neighbours(search, space, max_terms or 2 * size)
     unit = choose_unit(search)
     points = round_points(search, unit)
     is_start = search.rules["condition"] == START
@@ -70,9 +79,39 @@ def learn_book(
         temperature=float(f"{calibrate(steps[nearest], examples) / unit:.3g}"),
         multilabel=examples.multilabel,
         max_terms=max_terms,
+        min_precision=min_precision,
     )
+    book = with_named_lists(book) if min_precision else book
     warn_of_labels_without_rules(book)
     return book, size_curve(steps, examples)
+
+
+def new_search(
+    examples: Examples,
+    labels: Sequence[Any],
+    banned: Sequence[Term],
+    min_precision: float | None,
+    *,
+    rejected: Iterable[tuple[Any, Condition]] = (),
+    forbidden: Iterable[tuple[Term, Any]] = (),
+    weights: NDArray[np.float64] | None = None,
+    space: WordSpace | None = None,
+) -> Search:
+    """Prepare the search for a plain or a precise book. It gives no label a rule that is refused here."""
+    terms, weights = (
+        find_terms(token_ids(examples.texts), banned),
+        examples.weights if weights is None else weights,
+    )
+    search: Search
+    if min_precision is None:
+        search = Search(terms, examples.targets, weights, examples.multilabel)
+    else:
+        vectors = None if space is None else space.of(terms.spellings)
+        search = PreciseSearch(terms, examples, weights, labels, min_precision, vectors)
+    for label, when in (*rejected, *((label, term) for term, label in forbidden)):
+        if label in labels:
+            search.refuse(labels.index(label), when)
+    return search
 
 
 def _sizes(n_labels: int, largest: int) -> list[int]:
@@ -111,6 +150,9 @@ def _pooled(paths: list[list[tuple[HeldOut, Rules]]], step: int) -> HeldOut:
 
 def finish(search: Search, n_terms: int) -> None:
     """Exchange rules for better ones at the final size, and give every label a rule."""
+    if isinstance(search, PreciseSearch):
+        search.finish(n_terms)
+        return
     for round_, surplus in enumerate(progress(_SURPLUSES, "Refining the book", delay=2)):
         if round_ % 2:
             narrow(search)
@@ -136,6 +178,10 @@ def warn_of_labels_without_rules(book: Book) -> None:
     if bare := sorted(set(book.labels) - {rule.label for rule in book.rules}):
         if book.n_terms == book.max_terms or (book.max_terms or np.inf) < len(book.labels):
             remedy = f"Raise max_terms to at least {book.n_terms + len(bare):,} to give each label a rule."
+        elif book.min_precision:
+            remedy = (
+                "No wording is precise enough in several of their texts. Label more, or lower min_precision."
+            )
         else:
             remedy = "Their texts have no word that may be used."
         warnings.warn(f"No rule speaks for {name_some(bare)}. {remedy}", stacklevel=5)
@@ -159,10 +205,13 @@ def narrow(search: Search) -> None:
         keeps = terms.texts[[word]].toarray()[0, own] != negated
         if dropped[rule["label"], own[~keeps]].mean() > _MAX_OVERLAP:
             continue
-        dropped[rule["label"], own[~keeps]] = True
         when = search.condition(rule["condition"])
         parts = when.operands if isinstance(when, And) else (when,)
-        conditions.append(And((*parts, Not(terms[word]) if negated else terms[word])))
+        when = And((*parts, Not(terms[word]) if negated else terms[word]))
+        if search.refuses(rule["label"], when):
+            continue
+        dropped[rule["label"], own[~keeps]] = True
+        conditions.append(when)
         changed.append(places[at])
         rows.append(own[keeps])
         prices.append(terms.prices[word])

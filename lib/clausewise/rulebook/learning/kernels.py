@@ -161,19 +161,49 @@ def screen(
 
 
 @compiled
+def tally(
+    values: NDArray[np.float32], sets: NDArray[np.uint8], starts: NDArray, terms: Rows, size: int
+) -> NDArray:
+    """Sum (text, 4) `values` over the texts of each set that have each term, to give (set, term, 4).
+
+    A set has a bit for each text, and text i has `terms[starts[i]:starts[i + 1]]`.
+    """
+    sums = np.zeros((len(sets), size, 4), np.float32)
+    for number in range(len(sets)):
+        own = sums[number]
+        for at in range(sets.shape[1]):
+            byte, row = np.int64(sets[number, at]), 8 * at
+            while byte:
+                if byte & 1:
+                    for place in range(starts[row], starts[row + 1]):
+                        for kind in range(4):
+                            own[terms[place], kind] += values[row, kind]
+                byte, row = byte >> 1, row + 1
+    return sums
+
+
+@compiled
+def best_weight(state: State, label: int, rows: Rows, l2: float) -> tuple[float, float]:
+    """Give the weight of a new rule, and what it gains."""
+    weight = 0.0
+    for _ in range(8):
+        gradient, curvature = _slope(state, label, rows, weight)
+        step = min(max((gradient - l2 * weight) / (curvature + l2), -1.0), 2.0)
+        weight = max(weight + step, 0.0)
+        if abs(step) < 0.1 or weight == 0:
+            break
+    return weight, gain(state, label, rows, weight) - l2 * weight**2 / 2
+
+
+@compiled
 def add_best(state: State, pool: Rows, offers: Rules, merits: Floats, n_terms: int, floor: float) -> None:
     """Give weights to the best offers, up to `n_terms`, by lazy greedy selection from estimated `merits`."""
     while n_terms > 0 and len(merits) and merits.max() > floor:
         best = merits.argmax()
-        rule, weight = offers[best], 0.0
+        rule = offers[best]
         rows = pool[rule.first : rule.last]
-        for _ in range(8):
-            gradient, curvature = _slope(state, rule.label, rows, weight)
-            step = min(max((gradient - rule.l2 * weight) / (curvature + rule.l2), -1.0), 2.0)
-            weight = max(weight + step, 0.0)
-            if abs(step) < 0.1 or weight == 0:
-                break
-        merit = (gain(state, rule.label, rows, weight) - rule.l2 * weight**2 / 2) / rule.price
+        weight, gained = best_weight(state, rule.label, rows, rule.l2)
+        merit = gained / rule.price
         if merit > floor and merit >= 0.9 * merits[best]:
             shift(state, rule.label, rows, weight)
             rule.weight, merit = weight, floor

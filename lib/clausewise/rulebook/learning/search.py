@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from clausewise.rulebook.language import Condition, terms_in
+from clausewise.rulebook.language import Condition, Term, canonical, size, terms_in
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.evidence import doubts, find_candidates
 from clausewise.rulebook.learning.kernels import RULE, Floats, Rules, State
@@ -43,6 +43,7 @@ class Search:
         self.l2 = _PENALTY / np.log(1 / np.clip(targets.mean(dtype=float), 1e-6, 0.5)) ** 1.5
         self.l2 *= min(n_texts / _FEW_TEXTS, 1)
         self._barred: list[int] = []
+        self._refused_rules: set[tuple[int, str]] = set()
         self._compounds: list[Condition] = []  # numbered after the terms
         self._support = np.diff(terms.texts.indptr).astype(float)
         self._by_text = terms.texts.T.tocsr()
@@ -58,7 +59,7 @@ class Search:
     def restart(self, weights: Floats, rules: Rules | None = None) -> None:
         """Go on with other sample weights, from these rules or from none."""
         if not np.array_equal(weights, self.weights):
-            self._candidates = find_candidates(self._by_text, self.terms.parts, self.targets, weights)
+            self._survey(weights)
         self.weights, self.least_merit = weights, MIN_MERIT
         if rules is None:
             rules, shares = self._starts.copy(), (self.targets @ weights + 0.5) / (weights.sum() + 1)
@@ -66,6 +67,24 @@ class Search:
         self.rules = rules
         self._set_penalties(rules)
         self.reset()
+
+    def clear(self) -> None:
+        """Forget all rules, so that a search can serve many books."""
+        self.pool, self._compounds = self.pool[: self._starts["last"][0]], []
+        self.restart(self.weights)
+
+    def refuse(self, label: int, when: Condition) -> None:
+        """Never give a label this rule. If it is one term, that goes for the term's other forms too."""
+        self._refused_rules.add((label, canonical(when)))
+        if isinstance(when, Term) and (meaning := self.terms.meaning(when)) is not None:
+            self._barred.append(meaning * self.n_labels + label)
+
+    def refuses(self, label: int, when: Condition) -> bool:
+        """Tell whether `refuse` was given this rule."""
+        return bool(self._refused_rules) and (label, canonical(when)) in self._refused_rules
+
+    def _survey(self, weights: Floats) -> None:
+        self._candidates = find_candidates(self._by_text, self.terms.parts, self.targets, weights)
 
     @property
     def n_terms(self) -> int:
@@ -114,7 +133,7 @@ class Search:
         rules["meaning"], rules["label"], rules["high"] = -rules["condition"] - 2, labels, np.inf
         edges = len(self.pool) + np.cumsum([0, *map(len, rows)])
         rules["first"], rules["last"] = edges[:-1], edges[1:]
-        rules["price"] = rules["size"] = [len(terms_in(condition)) for condition in conditions]
+        rules["price"] = rules["size"] = [size(condition) for condition in conditions]
         self._compounds += conditions
         self.pool = np.concatenate([self.pool, *rows], dtype=np.uint32, casting="unsafe")
         self._set_penalties(rules)
@@ -175,6 +194,7 @@ class Search:
         for label in np.setdiff1d(np.arange(self.n_labels), self.rules["label"][self.rules["size"] > 0]):
             hits = self.terms.texts @ (self.targets[label] * self.weights)
             merits = hits**2 / (self.terms.texts @ self.weights + 1) / self.terms.prices
+            merits[np.isin(self.terms.meanings * self.n_labels + label, self._barred)] = 0
             if merits.any():
                 rule = self._term_rules(merits.argmax()[None], label)
                 self._set_penalties(rule)

@@ -11,6 +11,7 @@ from clausewise.data.tokens import tokenize
 from clausewise.rulebook.language import Or, Term, Word, terms_in
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.families import is_form_of
+from clausewise.rulebook.learning.precise import PreciseSearch
 from clausewise.rulebook.learning.search import MIN_MERIT, START, Search
 from clausewise.rulebook.learning.terms import WHOLE_WORDS, is_banned
 
@@ -56,20 +57,25 @@ def join_forms(search: Search) -> None:
     extra = {
         base: [(words[at], search.rows(rules[at])) for at in rest] for base, rest in groups.items() if rest
     }
-    _widen(search, extra)
-    search.rules = np.delete(search.rules, [place for rest in groups.values() for place in rest])
+    joined = _widen(search, extra)
+    search.rules = np.delete(search.rules, [place for base in joined for place in groups[base]])
     search.reset()
     search.refit()
 
 
-def _widen(search: Search, extra: dict[int, list[tuple[Word, kernels.Rows]]]) -> None:
-    """Add words, each with its texts, to the rules at these places."""
-    conditions, rows = [], []
+def _widen(search: Search, extra: dict[int, list[tuple[Word, kernels.Rows]]]) -> list[int]:
+    """Add words, each with its texts, to the rules at these places. Give the places that took them."""
+    places, conditions, rows = [], [], []
     for place, words in extra.items():
         when = search.condition(search.rules["condition"][place])
-        conditions.append(Or((*terms_in(when), *(Term((word,)) for word, _ in words))))
+        when = Or((*terms_in(when), *(Term((word,)) for word, _ in words)))
+        if search.refuses(search.rules["label"][place], when):
+            continue
+        places.append(place)
+        conditions.append(when)
         rows.append(np.unique(np.concatenate([search.rows(search.rules[place]), *(own for _, own in words)])))
-    search.reword(list(extra), conditions, rows)
+    search.reword(places, conditions, rows)
+    return places
 
 
 class _Offer(NamedTuple):
@@ -96,6 +102,14 @@ class WordSpace:
         units -= units.sum(axis=0) / max(len(units), 1)
         self.units = units / np.maximum(np.linalg.norm(units, axis=1, keepdims=True), 1e-30)
 
+    def of(self, spellings: Sequence[Word]) -> NDArray[np.float32]:
+        """Give the vector of each word, or of the commonest word under a prefix, or else zeros."""
+        found = np.zeros((len(spellings), self.units.shape[1]), np.float32)
+        for row, span in enumerate(map(self.span, spellings)):
+            if span.stop > span.start:
+                found[row] = self.units[span.start + self.ranks[span].argmin()]
+        return found
+
     def span(self, word: Word) -> slice:
         """Give the positions of the words that a word or prefix matches."""
         after = word.text + (chr(0x10FFFF) if word.prefix else chr(0))
@@ -104,6 +118,8 @@ class WordSpace:
 
 def add_neighbours(search: Search, space: WordSpace, n_terms: int) -> None:
     """Join neighbours to the rules' words, with spare terms and in place of rules that are worth less."""
+    if isinstance(search, PreciseSearch):  # whose alternatives all need the support of texts
+        return
     offered = _DISCOUNT * np.array([offer.merit for offer in _offers(search, space)])
     merits = np.repeat(search.merits(), search.rules["size"])
     pooled = np.argsort(-np.r_[merits, offered], kind="stable")[:n_terms]

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -12,9 +13,10 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from clausewise.data.tokens import TokenIds, tokenize
-from clausewise.rulebook.language import MAX_WORDS, Term, Word
+from clausewise.rulebook.language import Term, Word
 from clausewise.rulebook.learning.families import find_prefixes
 
+MAX_WORDS = 3  # in a learned phrase
 NO_WORD = -1
 Ids = NDArray[np.int64]
 
@@ -29,9 +31,9 @@ FUNCTION_WORDS = ENGLISH_STOP_WORDS - {*_GRAMMATICAL.split(), *_CONTENT.split()}
     *["'s", "'m", "'ve", "'d", "'ll", "'re", "s", "did", "does"],
     *"的了是也就都在和我你他这那个吧啊呢吗",
 }
-_STUMPS = {"ca", "wo", "sha", "ai"}  # what the tokeniser leaves of "can't" and the like
+STUMPS = {"ca", "wo", "sha", "ai"}  # what the tokeniser leaves of "can't" and the like
 # These take no prefix and are no word's neighbour.
-WHOLE_WORDS = FUNCTION_WORDS | set(_GRAMMATICAL.split()) | _STUMPS
+WHOLE_WORDS = FUNCTION_WORDS | set(_GRAMMATICAL.split()) | STUMPS
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,21 @@ class Terms:
     def __getitem__(self, number: int) -> Term:
         return Term(tuple(self.spellings[word] for word in self.words[number].tolist() if word != NO_WORD))
 
+    @cached_property
+    def keys(self) -> pd.Index:
+        """The terms by `as_keys` of their words."""
+        return pd.Index(as_keys(self.words))
+
+    @cached_property
+    def _places(self) -> dict[Word, int]:
+        return {word: at for at, word in enumerate(self.spellings)}
+
+    def number(self, term: Term) -> int | None:
+        """Give a term's number, or None if it is no candidate."""
+        places = [self._places.get(word, len(self.spellings)) for word in term.words]
+        key = as_keys(np.array(places + [NO_WORD] * MAX_WORDS)[:MAX_WORDS])
+        return self.keys.get_loc(key) if len(places) <= MAX_WORDS and key in self.keys else None
+
     def rows_of(self, word: Word) -> NDArray[np.uint32]:
         """Give the texts that have a whole word, which need not be a candidate."""
         at = bisect_left(self.spellings, word, hi=self.n_words)
@@ -86,17 +103,20 @@ class Terms:
 
     def meaning(self, term: Term) -> int | None:
         """Give the meaning of any term, or None if the texts lack one of its words."""
+        if len(term.words) > MAX_WORDS:
+            return None
         stems = np.full((1, MAX_WORDS), NO_WORD)
         for place, word in enumerate(term.words):
             at = bisect_left(self.spellings, (word.text,), hi=self.n_words)
             if at == self.n_words or not word.matches(self.spellings[at].text):
                 return None
             stems[0, place] = self.families[at]
-        return int(_meanings(stems)[0])
+        return int(as_keys(stems)[0])
 
 
-def _meanings(stems: Ids) -> Ids:
-    return (stems + 1) @ 2_000_003 ** np.arange(MAX_WORDS)
+def as_keys(words: Ids) -> Ids:
+    """Give one number for each row of positions in `spellings`."""
+    return (words + 1) @ 2_000_003 ** np.arange(MAX_WORDS)
 
 
 def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
@@ -105,9 +125,18 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
     order = np.array(sorted(range(len(tokens.vocabulary)), key=tokens.vocabulary.__getitem__), np.int64)
     vocabulary, codes = sorted(tokens.vocabulary), np.argsort(order)[tokens.ids]
     prefixes = find_prefixes(vocabulary, np.bincount(codes, minlength=len(vocabulary)), WHOLE_WORDS)
-    prefixes = {
-        text: span for text, span in prefixes.items() if not is_banned(Term((Word(text, True),)), banned)
-    }
+    prefixes = (
+        {
+            text: span
+            for text, span in prefixes.items()
+            if not any(
+                is_banned(Term((word,)), banned)
+                for word in (Word(text, True), *map(Word, vocabulary[span.start : span.stop]))
+            )
+        }
+        if banned
+        else prefixes
+    )
     spellings = [*map(Word, vocabulary), *(Word(prefix, True) for prefix in prefixes)]
     families = np.arange(len(spellings))
     for number, span in enumerate(prefixes.values(), len(vocabulary)):
@@ -125,7 +154,9 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
     support = np.diff(texts.indptr)
     unspaced = np.array([_is_unspaced(word.text) for word in spellings] + [True])
     prices = _prices(words, spellings, support, unspaced[words].all(axis=1))
-    usable = (support >= np.where(words[:, 1] == NO_WORD, 1, 2)) & ~_are_banned(words, spellings, banned)
+    usable = (support >= np.where(words[:, 1] == NO_WORD, 1, 2)) & ~_are_banned(
+        words, spellings, families, banned
+    )
     # Of terms that the same texts have, keep the cheapest, then the shortest, then the one without a prefix.
     digests = texts @ np.random.default_rng(0).integers(0, 2**63, n_texts, dtype=np.uint64)
     ranked = np.flatnonzero(usable)[np.argsort(prices[usable], kind="stable")]
@@ -147,7 +178,7 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
         texts=texts[kept],
         word_texts=texts[: len(vocabulary)],
         parts=parts,
-        meanings=_meanings(stems),
+        meanings=as_keys(stems),
         topics=topics,
         prices=prices[kept],
     )
@@ -179,7 +210,7 @@ def _prices(words: Ids, spellings: list[Word], support: Ids, unspaced: NDArray) 
     lengths = (words != NO_WORD).sum(axis=1)
     last = np.arange(len(words)), lengths - 1
     ragged = empty[:, 0].astype(int) + empty[last]
-    ragged += 5 * np.array([word.text in _STUMPS for word in spellings], bool)[words[last]]
+    ragged += 5 * np.array([word.text in STUMPS for word in spellings], bool)[words[last]]
     # In a script without spaces a token is a character, and most words have two.
     extra = np.where(unspaced, np.abs(lengths - 2), lengths - 1)
     prices = np.where(empty.all(axis=1), 1.5, 1 + 0.2 * ragged) * (1 + 0.15 * extra)
@@ -203,7 +234,9 @@ def is_banned(term: Term, banned: Sequence[Term]) -> bool:
     )
 
 
-def _are_banned(words: Ids, spellings: list[Word], banned: Sequence[Term]) -> NDArray[np.bool_]:
+def _are_banned(
+    words: Ids, spellings: list[Word], families: Ids, banned: Sequence[Term]
+) -> NDArray[np.bool_]:
     """Give `is_banned` for all candidates at once."""
     found = np.zeros(len(words), bool)
     by_initial: dict[str, list[int]] = {}
@@ -212,7 +245,9 @@ def _are_banned(words: Ids, spellings: list[Word], banned: Sequence[Term]) -> ND
     for ban in banned:
         masks = np.zeros((len(ban.words), len(spellings) + 1), bool)
         for mask, word in zip(masks, ban.words, strict=True):
-            mask[[at for at in by_initial.get(word.text[0], []) if _overlap(spellings[at], word)]] = True
+            near = by_initial.get(word.lead[0], []) if word.lead else range(len(spellings))
+            matched = [at for at in near if _overlap(spellings[at], word)]
+            mask[matched] = mask[families[matched]] = True
         for start in range(MAX_WORDS - len(masks) + 1):
             found |= np.logical_and.reduce([mask[words[:, start + at]] for at, mask in enumerate(masks)])
     return found

@@ -70,7 +70,10 @@ def choose_size(steps: Sequence[HeldOut], examples: Examples) -> float:
 
 
 def calibrate(held: HeldOut, examples: Examples) -> float:
-    """Give the divisor of the log-odds that minimises the cross-entropy of the held-out texts."""
+    """Give the divisor of the log-odds that minimises the cross-entropy of the held-out texts.
+
+    `fit_temperature` stops a little elsewhere, and the same texts must keep giving the same book.
+    """
     weights, targets = examples.weights[held.rows], examples.targets[:, held.rows]
     scores = held.scores if examples.multilabel else held.scores - held.scores.max(axis=0)
     agreement = (targets * scores).sum(axis=0)

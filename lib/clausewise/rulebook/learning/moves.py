@@ -1,0 +1,220 @@
+"""The ways to improve a book of precise rules by one step: a new rule, an alternative, or a veto."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.rulebook.language import Except
+from clausewise.rulebook.learning import kernels
+from clausewise.rulebook.learning.evidence import doubts
+from clausewise.rulebook.learning.kernels import State
+from clausewise.rulebook.learning.relevance import surprise
+from clausewise.rulebook.learning.shapes import VETO, Shape, as_rows
+from clausewise.rulebook.learning.standards import LONE, VETO_PRICE, Standards
+
+_BEAMS = (8, 12)  # the imprecise terms, and then pairs, that are tried with one more term
+_N_VETOED = 6  # of those, the most that are tried with NOT
+_EARNED = 2.0  # nats by which a group that is no subject must make its rule more precise
+
+
+@dataclass(eq=False)
+class Draft:
+    """A rule while it is being worded. `place` is its position among the search's rules, if it has one."""
+
+    label: int
+    shape: Shape
+    texts: int = 0
+    weight: float = 0.0
+    place: int | None = None
+    frozen: bool = False
+
+
+class Move(NamedTuple):
+    """Adds a part to a slot of a draft. A draft that applies to no text yet is a new rule."""
+
+    draft: Draft
+    slot: int
+    part: int
+
+
+class Outcome(NamedTuple):
+    """What a move gains, that over its price, and the rule that it leaves."""
+
+    gain: float
+    merit: float
+    shape: Shape
+    weight: float
+
+
+class Scout:
+    """Estimates the merit of all of one label's moves, with one pass over the texts for each kind."""
+
+    def __init__(self, standards: Standards, state: State, label: int, l2: float, least_merit: float) -> None:
+        self.standards, self.label, self.l2, self.least_merit = standards, label, l2, least_merit
+        self.parts, self.stock, self.floor = standards.parts, standards.stocks[label], standards.floors[label]
+        p = state.odds[label] / state.totals[label % len(state.totals)]
+        self._values = values = np.ones((len(p), 4), np.float32)
+        values[:, 1], values[:, 2] = standards.truth[label], state.weights * (state.targets[label] - p)
+        values[:, 3] = state.weights * p * (1 - p)
+
+    def moves(self, drafts: Sequence[Draft], n_new: int) -> list[tuple[float, Move]]:
+        """List promising moves with their estimates: about `n_new` new rules of each length."""
+        if not len(self.stock.numbers):
+            return []
+        free = [draft for draft in drafts if not draft.frozen]
+        return [*self._new_rules(drafts, n_new), *self._alternatives(free), *self._vetoes(free)]
+
+    def _scan(self, sets: Sequence[int], vetoes: bool = False) -> NDArray:
+        """Give the support, hits, gradient and curvature of each term within each set: (4, set, term)."""
+        standards, n_bytes = self.standards, (len(self._values) + 7) // 8
+        packed = b"".join((texts & standards.counted).to_bytes(n_bytes, "little") for texts in sets)
+        by_text = standards.vetoes_by_text if vetoes else self.stock.by_text
+        n_terms = len(standards.vetoes if vetoes else self.stock.numbers)
+        sums = kernels.tally(
+            self._values, np.frombuffer(packed, np.uint8).reshape(-1, n_bytes), *by_text, n_terms
+        )
+        return sums.transpose(2, 0, 1)
+
+    def _best(self, merits: NDArray, n_wanted: int, vetoes: bool = False) -> Iterator[tuple[float, int, int]]:
+        """Yield the highest of the (set, term) merits, each with its set and the number of its term."""
+        flat, numbers = merits.ravel(), self.standards.vetoes if vetoes else self.stock.numbers
+        places = np.flatnonzero(flat > self.least_merit / 2)
+        for place in places[np.argsort(-flat[places], kind="stable")[:n_wanted]].tolist():
+            yield float(flat[place]), place // len(numbers), int(numbers[place % len(numbers)])
+
+    def _gains(self, gradient: NDArray, curvature: NDArray) -> NDArray:
+        g, h = np.maximum(gradient, 0), np.maximum(curvature, 0) + self.l2 / 3
+        return (h + g) * np.log1p(g / h) - g  # as in `kernels.screen`
+
+    def _new_rules(self, drafts: Sequence[Draft], n_new: int) -> Iterator[tuple[float, Move]]:
+        """Search by beam for a term, a pair and a triple. The label's subjects are always in the beam."""
+        standards, stock, label = self.standards, self.stock, self.label
+        for term, phrase in stock.exceptions:
+            part = self.parts.number(Except(self.parts[term], self.parts[phrase]))
+            yield np.inf, Move(Draft(label, Shape()), 0, part)
+        groups = stock.subjects + [
+            group for draft in drafts for group in draft.shape.groups if len(group) > 1
+        ]
+        given = [(group,) for group in groups], list(combinations(stock.subjects[: min(stock.n_named, 3)], 2))
+        anchors = [Shape()]
+        for depth in range(3):
+            sets = [self.parts.matches(anchor) for anchor in anchors]
+            support, hits, g, h = self._scan(sets)
+            prices = stock.prices + np.array([standards.price(label, anchor) for anchor in anchors])[:, None]
+            fit = (hits >= self.floor * support) & (hits >= standards.least_hits[label] + (depth == 2))
+            free = np.array([not depth or standards.has_subject(label, anchor) for anchor in anchors])
+            fit[~free] &= surprise(hits[~free], support[~free], stock.precisions) >= _EARNED
+            for merit, at, term in self._best(self._gains(g, h) / prices * fit, n_new):
+                yield merit, Move(Draft(label, anchors[at]), depth, term)
+            if depth == 2:
+                return
+            # An anchor is imprecise, and has many texts of the label that are still wrong.
+            hope = 15 * (g + h) * np.sqrt(hits / np.maximum(support, 1)) / prices
+            hope *= (hits < (self.floor * support if depth else LONE * (support + 1))) & (
+                hits > standards.least_hits[label]
+            )
+            hope *= (
+                support < 0.9 * np.array([(texts & standards.counted).bit_count() for texts in sets])[:, None]
+            )
+            deeper = [anchors[at].plus(depth, term) for _, at, term in self._best(hope, _BEAMS[depth])]
+            distinct = {frozenset(shape.groups): shape for shape in (*deeper, *map(Shape, given[depth]))}
+            if not (anchors := [shape for shape in distinct.values() if not standards.repeats(shape)]):
+                return
+            yield from self._vetoed(anchors)
+
+    def _vetoed(self, anchors: list[Shape]) -> Iterator[tuple[float, Move]]:
+        """Find new rules that one NOT lifts over the floor."""
+        records = {shape: self.standards.record(self.label, self.parts.matches(shape)) for shape in anchors}
+        near = [x for x, (hits, n) in records.items() if 0.6 * self.floor * n <= hits < self.floor * n][
+            :_N_VETOED
+        ]
+        if not near:
+            return
+        sets = [self.parts.matches(shape) & self.standards.counted for shape in near]
+        vetoed = self._scan(sets, vetoes=True)
+        totals = np.array([self._values[as_rows(texts)].sum(axis=0) for texts in sets])
+        support, hits, g, h = totals.T[:, :, None] - vetoed
+        prices = np.array([self.standards.price(self.label, shape) + VETO_PRICE for shape in near])[:, None]
+        merits = self._gains(g, h) / prices * (hits >= self.floor * support) * _is_veto(vetoed)
+        for merit, at, term in self._best(merits, 2, vetoes=True):
+            yield merit, Move(Draft(self.label, near[at]), VETO, term)
+
+    def _alternatives(self, drafts: list[Draft]) -> Iterator[tuple[float, Move]]:
+        """Widen the rules that have several groups. A lone word is as cheap in a rule of its own."""
+        slots = [(x, slot) for x in drafts if len(x.shape.groups) > 1 for slot in range(len(x.shape.groups))]
+        if not slots:
+            return
+        standards, label = self.standards, self.label
+        support, hits, g, h = self._scan([self.parts.matches(x.shape, slot) & ~x.texts for x, slot in slots])
+        prices = np.array([standards.joining(label, x.shape.groups[slot]) for x, slot in slots])
+        free = np.array([standards.has_subject(label, x.shape, slot) for x, slot in slots])[:, None]
+        fit = (hits >= self.floor * support) & (free | (self.stock.precisions < self.floor))
+        for merit, at, term in self._best(self._gains(g, h) / prices * fit, 2 * len(slots)):
+            yield merit, Move(*slots[at], term)
+
+    def _vetoes(self, drafts: list[Draft]) -> Iterator[tuple[float, Move]]:
+        others = self.standards.counted & ~self.standards.own[self.label]
+        if erring := [draft for draft in drafts if (draft.texts & others).bit_count() >= 5]:
+            sums = self._scan([draft.texts for draft in erring], vetoes=True)
+            for merit, at, term in self._best(
+                -1.5 * sums[2] / VETO_PRICE * _is_veto(sums), len(erring), True
+            ):
+                yield merit, Move(erring[at], VETO, term)
+
+
+def _is_veto(sums: NDArray) -> NDArray[np.bool_]:
+    """Tell which terms mark several of a rule's misses, and next to none of its hits."""
+    support, hits = sums[:2]
+    return (support - hits >= 4) & (hits <= 0.1 * support)
+
+
+def outcome(
+    standards: Standards, state: State, move: Move, drafts: Sequence[Draft], l2: float
+) -> Outcome | None:
+    """Work out a move exactly, beside the label's other `drafts`. None is a move that is not allowed."""
+    (draft, slot, part), parts = move, standards.parts
+    label, is_new, shape = draft.label, not draft.texts, draft.shape.plus(slot, part)
+    shape = standards.mended(label, shape) if is_new else shape if standards.stands(label, shape) else Shape()
+    if not shape.groups or standards.repeats(shape):
+        return None
+    if is_new:
+        price, shape = standards.price(label, shape), standards.completed(label, shape)
+    else:
+        price = VETO_PRICE if slot == VETO else standards.joining_price(label, draft.shape.groups[slot], part)
+    texts = parts.matches(shape) & standards.counted
+    if (is_new and standards.is_broad(label, shape)) or _overlaps(standards, draft, texts, drafts):
+        return None
+    gained, weight = texts & ~draft.texts, draft.weight
+    witnesses = texts & standards.own[label] & (parts.everything if slot == VETO else parts.having(part))
+    if not standards.is_precise(label, gained) or not standards.are_distinct(
+        witnesses, standards.least_hits[label]
+    ):
+        return None
+    if is_new:
+        hits, support = np.array(standards.record(label, texts))
+        doubt = doubts(hits, support, standards.n_own[label], standards.n_texts)
+        weight, gain = kernels.best_weight(state, label, as_rows(texts), l2 * float(doubt))
+    elif slot == VETO:
+        gain = kernels.gain(state, label, as_rows(draft.texts & ~texts), -weight)
+    else:
+        gain = kernels.gain(state, label, as_rows(gained), weight)
+    return Outcome(gain, gain / price, shape, weight)
+
+
+def _overlaps(standards: Standards, draft: Draft, texts: int, drafts: Sequence[Draft]) -> bool:
+    """Tell whether a rule with these texts would lie within another, or swallow a better one."""
+    hits, support = standards.record(draft.label, texts)
+    for other in drafts:
+        if other is not draft and other.weight > 0:
+            shared = texts & other.texts
+            if shared == texts:
+                return True
+            if shared and shared == other.texts & standards.counted:
+                its_hits, its_support = standards.record(draft.label, shared)
+                if its_hits > 0.4 * hits and its_hits / its_support > hits / support + 0.1:
+                    return True
+    return False

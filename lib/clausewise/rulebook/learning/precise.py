@@ -1,0 +1,305 @@
+"""The search for rules that stand alone: ANDs of groups of alternatives, held to a floor of precision."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausewise.rulebook.language import Condition, Near
+from clausewise.rulebook.learning import kernels
+from clausewise.rulebook.learning.examples import Examples
+from clausewise.rulebook.learning.kernels import RULE, Floats, Rules
+from clausewise.rulebook.learning.moves import Draft, Move, Outcome, Scout, outcome
+from clausewise.rulebook.learning.search import START, Search
+from clausewise.rulebook.learning.shapes import VETO, Parts, Shape, as_rows
+from clausewise.rulebook.learning.standards import VETO_PRICE, Standards
+from clausewise.rulebook.learning.terms import Terms
+
+_LEAST_MERIT = 0.08  # as a share of what it gains to get one text right
+_AMPLE_TEXTS = 1_000  # with fewer, less is asked for
+_GROWTH = 0.25  # of the book, between two refits
+_SURPLUSES = (0.2, 0.1, 0.05)
+_MERGING = 2.0
+_DISTANCES = (2, 8)
+_CLOSER = 4.0  # nats that NEAR or BEFORE must gain over AND
+
+
+class PreciseSearch(Search):
+    """A search whose rules, and each alternative in them, have a precision of at least `floor`.
+
+    A rule that `stays` is left as it is. Any other may gain or lose alternatives, and keeps its `meaning`.
+    `vectors` has a row for each spelling, and helps to tell which terms belong together.
+    """
+
+    def __init__(
+        self,
+        terms: Terms,
+        examples: Examples,
+        weights: Floats,
+        labels: Sequence[Any],
+        floor: float,
+        vectors: NDArray | None = None,
+    ) -> None:
+        self.parts, targets = Parts(terms, examples.texts), examples.targets
+        best = targets.argmax(axis=0) == np.arange(len(targets))[:, None]
+        self._truth = targets > 0.5 if examples.multilabel else best
+        self._settings = labels, floor, vectors
+        self._shapes: dict[int, Shape] = {}
+        self._refused: set[tuple[int, int]] = set()
+        self._inherited: set[tuple[int, int]] = set()
+        super().__init__(terms, targets, weights, examples.multilabel)
+
+    def _survey(self, weights: Floats) -> None:
+        self.standards = Standards(self.parts, self._truth, weights > 0, *self._settings)
+        self.standards.refused, self.standards.inherited = self._refused, self._inherited
+        one_text = -np.log(np.clip(self.targets.mean(dtype=float), 1e-6, 0.5))
+        self._least_merit = _LEAST_MERIT * one_text * min(self.standards.n_texts / _AMPLE_TEXTS, 1)
+
+    def refuse(self, label: int, when: Condition) -> None:
+        """Never give a label this rule, in any wording that has the same texts, nor as an alternative."""
+        if texts := self.parts.matches(self.parts.shape(when)):
+            self._refused.add((label, texts))
+
+    def adopt(self, rules: Rules) -> None:
+        """Take in the rules of an earlier book."""
+        for number, label in rules[["condition", "label"]].tolist():
+            self._inherited.update((label, part) for _, part in self._shape(number).slots())
+        rules["adopted"] = True
+        self.rules = np.concatenate([self.rules, rules], dtype=RULE)
+        self.reset()
+
+    def clear(self) -> None:
+        """Forget all rules, and what was refused."""
+        for memory in (self._shapes, self._refused, self._inherited):
+            memory.clear()
+        super().clear()
+
+    def _shape(self, number: int) -> Shape:
+        if number not in self._shapes:
+            self._shapes[number] = self.parts.shape(self.condition(number))
+        return self._shapes[number]
+
+    def _drafts(self) -> list[list[Draft]]:
+        """List each label's rules. One with points against its label is frozen too."""
+        found: list[list[Draft]] = [[] for _ in range(self.n_labels)]
+        fields = self.rules[["condition", "label", "weight", "stays", "low"]].tolist()
+        for place, (number, label, weight, stays, low) in enumerate(fields):
+            if number != START:
+                shape = self._shape(number)
+                found[label].append(
+                    Draft(label, shape, self.parts.matches(shape), weight, place, stays or low < 0)
+                )
+        return found
+
+    def _change(self, draft: Draft, shape: Shape, weight: float | None = None) -> None:
+        """Reword a draft, or remove it if the shape has no groups. A new one needs a `weight`."""
+        texts, weight = self.parts.matches(shape) if shape.groups else 0, weight or draft.weight
+        kernels.shift(self.state, draft.label, as_rows(texts & ~draft.texts), weight)
+        kernels.shift(self.state, draft.label, as_rows(draft.texts & ~texts), -weight)
+        draft.shape, draft.texts, draft.weight = shape, texts, weight
+
+    def _store(self, by_label: list[list[Draft]]) -> None:
+        """Bring `rules` up to date with the drafts."""
+        drafts, numbers = [x for own in by_label for x in own], self.rules["condition"].tolist()
+        changed = [x for x in drafts if x.place is None or x.shape != self._shapes[numbers[x.place]]]
+        gone = [x.place for x in changed if x.place is not None and not x.shape.groups]
+        changed = [x for x in changed if x.shape.groups]
+        conditions = [self.parts.condition(x.shape) for x in changed]
+        new = self.new_rules(conditions, [as_rows(x.texts) for x in changed], [x.label for x in changed])
+        new["weight"] = [x.weight for x in changed]
+        new["price"] = [self.standards.price(x.label, x.shape) for x in changed]
+        self._shapes.update(zip(new["condition"].tolist(), (x.shape for x in changed), strict=True))
+        is_old = np.array([x.place is not None for x in changed], bool)
+        for field in ("condition", "first", "last", "size", "l2", "price"):
+            self.rules[field][[x.place for x in changed if x.place is not None]] = new[field][is_old]
+        self.rules = np.concatenate([np.delete(self.rules, gone), new[~is_old]], dtype=RULE)
+
+    def best_moves(
+        self, n_wanted: int, drafts: list[list[Draft]] | None = None
+    ) -> Iterator[tuple[Draft, Outcome]]:
+        """Yield the moves that are worth making, best first. Each counts with those made before it."""
+        drafts, n_new = drafts or self._drafts(), 3 + 3 * n_wanted // self.n_labels
+        least = [self._least_merit * bool(own) for own in drafts]  # a label's first rule may gain little
+        found: list[tuple[float, Move]] = []
+        for label, own in enumerate(drafts):
+            found += Scout(self.standards, self.state, label, self.l2, least[label]).moves(own, n_new)
+        queue = sorted((-merit, order, move) for order, (merit, move) in enumerate(found))
+        while queue:
+            _, order, move = heapq.heappop(queue)
+            own = drafts[move.draft.label]
+            result = outcome(self.standards, self.state, move, own, self.l2)
+            if result is None or result.merit <= self._least_merit * bool(own):
+                continue
+            if queue and result.merit < -0.9 * queue[0][0]:
+                heapq.heappush(queue, (-result.merit, order, move))
+            else:
+                yield move.draft, result
+
+    def _add(self, n_terms: int) -> None:
+        drafts = self._drafts()
+        for draft, result in self.best_moves(n_terms, drafts):
+            n_terms -= result.shape.n_parts - (draft.shape.n_parts if draft.texts else 0)
+            if not draft.texts:
+                drafts[draft.label].append(draft)
+            self._change(draft, result.shape, result.weight)
+            if n_terms <= 0:
+                break
+        self._store(drafts)
+
+    def step(self, n_terms: int, surplus: float = 0.1) -> None:
+        """Exchange rules and alternatives for better ones, and end with at most `n_terms`."""
+        wanted = int(n_terms * (1 + surplus)) + 2
+        self._mend()
+        while True:
+            before = self.n_terms
+            quota = max(min(max(int(_GROWTH * before), self.n_labels, 8), wanted - before), 2)
+            self._add(quota)
+            self.refit()
+            if self.n_terms >= wanted or self.n_terms - before < quota:
+                break
+        self.prune(n_terms)
+        self.refit(2)
+
+    def finish(self, n_terms: int) -> None:
+        """Make the last exchanges, and put the rules in their final wording."""
+        for surplus in _SURPLUSES:
+            self.step(n_terms, surplus)
+            self._reword(self._merge)
+        self._reword(self._tidy)
+        self._reword(self._tighten)
+        self._mend()
+        self.refit()
+
+    def _reword(self, change: Any) -> None:
+        drafts = self._drafts()
+        for own in drafts:
+            change([x for x in own if not x.frozen and not self.rules["adopted"][x.place]])
+        self._store(drafts)
+        self.refit(2)
+
+    def _mend(self) -> None:
+        """Take out what does not stand on the present texts, and each rule that lies within another."""
+        drafts, counted = self._drafts(), self.standards.counted
+        for own in drafts:
+            free = [draft for draft in own if not draft.frozen]
+            for draft in free:
+                if (shape := self.standards.mended(draft.label, draft.shape)) != draft.shape:
+                    self._change(draft, shape)
+            for draft in reversed(free):
+                texts = draft.texts & counted
+                if texts and any(x is not draft and x.weight >= 0 and texts & x.texts == texts for x in own):
+                    self._change(draft, Shape())
+        self._store(drafts)
+
+    def _weakest(self, draft: Draft) -> tuple[float, Shape]:
+        """Give the merit of a rule's weakest alternative or veto, and the rule without it."""
+        label, found = draft.label, (np.inf, draft.shape)
+        for slot, part in draft.shape.slots():
+            if slot == VETO or len(draft.shape.groups[slot]) > 1:
+                shape = draft.shape.minus(slot, part)
+                rows = as_rows(self.parts.matches(shape) ^ draft.texts)
+                loss = -kernels.gain(self.state, label, rows, draft.weight if slot == VETO else -draft.weight)
+                merit = loss / (
+                    VETO_PRICE
+                    if slot == VETO
+                    else self.standards.joining_price(label, shape.groups[slot], part)
+                )
+                if (label, part) in self._inherited:  # it goes only to make room
+                    merit = max(merit, 0) + self._least_merit
+                if merit < found[0] and self.standards.stands(label, shape):
+                    found = merit, shape
+        return found
+
+    def prune(self, n_terms: int) -> None:
+        """Remove the rules and alternatives of least merit until `n_terms` are left. Last rules go last."""
+        self._mend()
+        merits, drafts, size = self.merits(), self._drafts(), self.n_terms
+        queue: list[tuple[float, int | None, bool, Draft]] = []
+        for own in drafts:
+            lead = max(own, key=lambda draft: merits[draft.place], default=None)
+            for draft in (draft for draft in own if not self.rules["stays"][draft.place]):
+                queue.append((float(merits[draft.place]) + 1e6 * (draft is lead), draft.place, True, draft))
+                queue.append((np.inf if draft.frozen else self._weakest(draft)[0], draft.place, False, draft))
+        heapq.heapify(queue)
+        while queue and (size > n_terms or queue[0][0] < 0.7 * self._least_merit):
+            merit, place, is_whole, draft = heapq.heappop(queue)
+            if not draft.shape.groups or merit == np.inf:
+                continue
+            now, shape = (merit, Shape()) if is_whole else self._weakest(draft)
+            if now <= merit + 0.1 * abs(merit):
+                size -= self.parts.size(draft.shape) - self.parts.size(shape)
+                self._change(draft, shape)
+                now = self._weakest(draft)[0]
+            heapq.heappush(queue, (now, place, False, draft))
+        self._store(drafts)
+
+    def _merge(self, drafts: list[Draft]) -> None:
+        """Write two rules as one where they differ in one group, and those groups belong together."""
+        alike: dict[Any, list[tuple[Draft, int]]] = {}
+        for draft in sorted(drafts, key=lambda draft: -draft.weight):
+            groups, vetoes = draft.shape
+            for slot, group in enumerate(groups):
+                rest = frozenset(map(frozenset, groups[:slot] + groups[slot + 1 :]))
+                form = (
+                    self.standards.form(draft.label, group)
+                    if not rest and self.standards.has_few_labels
+                    else None
+                )
+                alike.setdefault((rest, frozenset(vetoes), form), []).append((draft, slot))
+        for (rest, _, _), found in alike.items():
+            for (one, slot), (other, its_slot) in combinations(found, 2):
+                if not (
+                    one.texts
+                    and other.texts
+                    and _differ_in(one, slot, rest)
+                    and _differ_in(other, its_slot, rest)
+                ):
+                    continue
+                label, shape, group = one.label, one.shape, other.shape.groups[its_slot]
+                for part in (part for part in group if part not in shape.groups[slot]):
+                    shape = shape.plus(slot, part)
+                if self.standards.belong_together(
+                    label, one.shape.groups[slot], group
+                ) and self.standards.stands(label, shape):
+                    # Shared texts lose the weaker rule's weight, and its others take the stronger's.
+                    loss = -kernels.gain(self.state, label, as_rows(one.texts & other.texts), -other.weight)
+                    loss -= kernels.gain(
+                        self.state, label, as_rows(other.texts & ~one.texts), one.weight - other.weight
+                    )
+                    if loss < _MERGING * self._least_merit * (1 + self.standards.rule_cost):
+                        self._change(other, Shape())
+                        self._change(one, shape)
+
+    def _tidy(self, drafts: list[Draft]) -> None:
+        """Put the commonest group first, mostly the subject, and in each group the commonest term."""
+        for draft in drafts:
+            hits = draft.texts & self.standards.own[draft.label]
+            groups = sorted(draft.shape.groups, key=lambda group: -self.parts.having_any(group).bit_count())
+            counts = {part: (self.parts.having(part) & hits).bit_count() for _, part in draft.shape.slots()}
+            ordered = (tuple(sorted(group, key=counts.__getitem__, reverse=True)) for group in groups)
+            draft.shape = draft.shape._replace(groups=tuple(ordered))
+
+    def _tighten(self, drafts: list[Draft]) -> None:
+        """Write NEAR or BEFORE for AND, where the texts that it lets go are mostly misses."""
+        for draft in drafts:
+            hits, support = self.standards.record(draft.label, draft.texts)
+            if len(draft.shape.groups) != 2 or support - hits < 8:
+                continue
+            one, other = (self.parts.condition(Shape((group,))) for group in draft.shape.groups)
+            orders = (one, other, False), (one, other, True), (other, one, True)
+            tried = self.parts.numbers(
+                [Near(a, b, gap, ordered) for a, b, ordered in orders for gap in _DISTANCES]
+            )
+            lost = [as_rows(draft.texts & ~self.parts.having(part)) for part in tried]
+            gains = [kernels.gain(self.state, draft.label, rows, -draft.weight) for rows in lost]
+            shape = draft.shape._replace(groups=((tried[int(np.argmax(gains))],),))
+            if max(gains) > _CLOSER and self.standards.stands(draft.label, shape):
+                self._change(draft, shape)
+
+
+def _differ_in(draft: Draft, slot: int, rest: frozenset) -> bool:
+    groups = draft.shape.groups
+    return frozenset(map(frozenset, groups[:slot] + groups[slot + 1 :])) == rest
