@@ -97,10 +97,11 @@ class Tables:
         self.terms = [(term, given[number]) for term, number in plan.terms.items() if given[number]]
         self.steps: list[Row] = []
         self.gates: list[Row] = []
+        # A term that many rules use is likely to be common in texts too, and so a poor cue.
+        commonness = [sum(len(given[source]) for source in sources) for sources in self._sources]
         uses = Counter(tag for part in self._levels for tag in part.needs)
         for part, level in self._levels.items():
-            # A tag that many rules need is likely to be common in texts too.
-            cue = min(part.needs, key=lambda tag: (tag == EVERY_TEXT, uses[tag]))
+            cue = min(part.needs, key=lambda tag: (tag == EVERY_TEXT, commonness[tag] * uses[tag]))
             row = {"level": level, "cue": cue, **part._asdict(), "tags": given[part]}
             if isinstance(part, Step):
                 self.steps.append({"step": len(self.steps) + 1, **row, "reach": self._length(part.walls)})
