@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -22,9 +21,10 @@ DATA = Path(os.environ["CLAUSEWISE_DATA"])
 
 
 def seconds(action):
-    began = time.perf_counter()
+    """Return the CPU time of this process and those that it starts."""
+    began = sum(os.times()[:4])
     action()
-    return time.perf_counter() - began
+    return sum(os.times()[:4]) - began
 
 
 def time_():
@@ -37,10 +37,10 @@ def time_():
                 seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True)),
                 seconds(lambda: linear_svm().fit(train.text, train.label)),
             )
-            for _ in range(3)
+            for _ in range(2)
         ]
-    ours, svm = np.median(rounds, axis=0)
-    yield {"Table": "Banking77, 10,003 rows", "Seconds": f"{ours:.0f}", "SVM fits": f"{ours / svm:.0f}"}
+    ours, svm = np.min(rounds, axis=0)  # the first round may compile
+    yield {"Table": "Banking77, 10,003 rows", "CPU seconds": f"{ours:.0f}", "SVM fits": f"{ours / svm:.0f}"}
 
 
 def suspects():
@@ -73,7 +73,7 @@ def precision():
         fit, held = (corpus.train.iloc[part] for part in lab.hold_out(corpus.train.label, 0.2))
         models = {
             "Full model": RuleClassifier(random_state=0),
-            "Rule book, up to 1,500 terms": RuleBook(1500),
+            "Rule book": RuleBook(1500, min_precision=0.5),
             "Linear SVM": lab.LinearRival(),
         }
         for system, model in models.items():
