@@ -1,1 +1,1 @@
-"""Wording: the rule language, learning, the rule file and its exports."""
+"""Rule books: their language and matcher, their files, and how they are imported, learned and exported."""

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -38,10 +38,11 @@ class Fields(BaseModel):
     """Keys and their types. Each has a default, so that the others can be checked when one is wrong."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    shape: ClassVar[tuple[str, str]]  # what errors call it, and an example
 
 
 class RuleFields(Fields):
-    """A rule, such as {label: spam, points: 3, when: 'prize OR winner'}"""
+    shape = "a rule", "{label: spam, points: 3, when: 'prize OR winner'}"
 
     label: str | None = None
     points: Points = 1
@@ -52,21 +53,21 @@ class RuleFields(Fields):
 
 
 class RejectedFields(Fields):
-    """A rejected rule, such as {label: spam, when: 'the'}"""
+    shape = "a rejected rule", "{label: spam, when: 'the'}"
 
     label: str | None = None
     when: str | None = None
 
 
 class ExampleFields(Fields):
-    """An example, such as {text: You have won, label: spam}"""
+    shape = "an example", "{text: You have won, label: spam}"
 
     text: str = ""
     label: list[str] = []
 
 
 class ApprovalFields(Fields):
-    """An approval, such as {by: Support, date: 2027-01-15, fingerprint: 3f9a1c0e5b7d}"""
+    shape = "an approval", "{by: Support, date: 2027-01-15, fingerprint: 3f9a1c0e5b7d}"
 
     by: str = ""
     date: datetime.date | None = None
@@ -74,7 +75,7 @@ class ApprovalFields(Fields):
 
 
 class FileFields(Fields):
-    """A rule file, such as {format: 2, rules: []}"""
+    shape = "a rule file", "{format: 2, rules: []}"
 
     format: Annotated[int, Field(ge=1)] = FORMAT
     tokeniser: int = TOKENISER
@@ -151,8 +152,7 @@ class Record:
 
     def fields(self, kind: type[Checked], key: Key, values: Any, *required: str) -> Checked:
         """Check a mapping. A value that is wrong is noted, and left at its default."""
-        what, example = str(kind.__doc__).split(", such as ")
-        what = what[0].lower() + what[1:]
+        what, example = kind.shape
         if not isinstance(values, dict):
             self.fault(key, f"this is {values!r:.60}, and must be {what}, such as {example}")
             return kind()
