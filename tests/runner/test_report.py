@@ -67,7 +67,8 @@ def test_a_report_has_offline_pages_without_code_paths_or_noise(write_study, tmp
         assert text not in files["a.html"] + files["index.html"]
     for text in (str(tmp_path.parent), "/tmp", sys.prefix):
         assert text not in "".join(files.values())
-    assert "look out" in capsys.readouterr().err
+    error = capsys.readouterr().err
+    assert "Warning: look out\n" in error and "warnings.warn" not in error and "ipykernel" not in error
     nbformat.validate(nbformat.reads(files["a.ipynb"], 4))
 
 

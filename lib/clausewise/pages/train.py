@@ -6,6 +6,7 @@ import io
 import os
 import shlex
 import subprocess
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -36,6 +37,9 @@ def write_rulebook_page(
     records = {name: table.reset_index().to_dict("records") for name, table in tables.items()}
     for row in records["rule_scores"]:  # its index is the rule's place in the book
         row["number"] = row["index"] + 1
+    uncovered = defaultdict(list)
+    for row in records.get("uncovered", []):
+        uncovered[str(row["label"])].append(row)
     page = render(
         "pages/rulebook.html",
         split=split,
@@ -43,6 +47,7 @@ def write_rulebook_page(
         findings=findings,
         no_label=NO_LABEL,
         tables=records,
+        uncovered=sorted(uncovered.values(), key=len, reverse=True),
         commands=_next_commands(Path(path).parent, split),
         picture=_base64(picture.getvalue()),
         script=script,

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -21,6 +22,8 @@ from papermill.engines import NotebookExecutionManager
 from clausewise._utils.progress import MARK, TerminalLine
 
 _MAX_SOCKET_PATH = 95  # macOS allows 103 bytes and Linux 107, and Jupyter appends a number
+# Python puts a file and a line of code round a warning, which mean nothing to someone who ran a command.
+_WARNING = re.compile(r"^\S.*:\d+: UserWarning: (.*\n)(?:  \S.*\n\Z)?", re.MULTILINE)
 
 
 def run_cells(execution: NotebookExecutionManager, name: str, variables: dict[str, str]) -> None:
@@ -68,7 +71,7 @@ class _Client(PapermillNotebookClient):
             self.line.write(content["data"].get("text/plain", self._position))
         elif content.get("name") == "stderr":
             self.line.write("")
-            print(content["text"], end="", file=sys.stderr, flush=True)
+            print(_WARNING.sub(r"Warning: \1", content["text"]), end="", file=sys.stderr, flush=True)
         else:
             return super().process_message(msg, cell, cell_index)
         return None
