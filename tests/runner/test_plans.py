@@ -29,6 +29,8 @@ def test_one_file_is_a_study_and_finds_its_notebook_from_anywhere(study, tmp_pat
     [
         ("mien", {}, "Did you mean 'mine'"),
         ("notebooks/a.ipynb", {}, "not a .yaml parameter file"),
+        ("gupta", {}, "group of studies. Run one of them: paper-sst2, sst2"),
+        ("tables-mrr", {}, "Did you mean 'tables-mr'"),
         ("mine", {"datset": "x"}, "Did you mean 'dataset'"),
         ("mine", {"epochs": "x"}, "--set, for a: epochs: expected a whole number"),
         ("mine", {"output_dir": "x"}, "--output"),
@@ -37,6 +39,24 @@ def test_one_file_is_a_study_and_finds_its_notebook_from_anywhere(study, tmp_pat
 def test_a_fault_is_named(study, name, overrides, message):
     with pytest.raises((ValueError, FileNotFoundError), match=message):
         plan(find_study(name), overrides)
+
+
+@pytest.mark.parametrize(
+    "name", ["mr", "params/mr", "corpora/mr", "params/corpora/mr", "params/mr/01_expand.yaml"]
+)
+def test_a_study_in_a_group_goes_by_its_own_name_and_yours_comes_first(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert find_study(name)[0] == bundled("params") / "corpora/mr/01_expand.yaml"
+    copy_bundled(Path())
+    step = plan(find_study(name), {})[0]
+    assert find_study(name)[0].resolve() == tmp_path / "params/corpora/mr/01_expand.yaml"
+    assert step.path.resolve().parent == tmp_path / "notebooks"
+
+
+def test_our_studies_have_few_groups_and_no_name_twice():
+    names = [folder.name for folder in {file.parent for file in bundled("params").rglob("*.yaml")}]
+    assert len(set(names)) == len(names)
+    assert len(list(bundled("params").iterdir())) <= 6
 
 
 def test_a_misnamed_parameter_file_is_not_passed_over(study):

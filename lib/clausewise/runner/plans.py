@@ -49,18 +49,24 @@ def copy_bundled(folder: Path) -> None:
 
 
 def find_study(study: str) -> list[Path]:
-    """Return the parameter files of a folder, a single file, or a study named in `params/`, yours or ours."""
-    given, ours = Path(study).expanduser(), bundled("params")
-    for path in (given, "params" / given, ours / given, ours.parent / given):
+    """Return the parameter files of a folder, a single file, or a study named in `params/`, yours or ours.
+
+    A study may lie in a group, as `params/corpora/mr` does. `mr` and `params/mr` then name it too.
+    """
+    given, roots = Path(study).expanduser(), (Path("params"), bundled("params"))
+    name = given.relative_to("params") if given.is_relative_to("params") else given
+    places = [given, *(group / name for root in roots for group in (root, *sorted(root.glob("[!.]*/"))))]
+    for path in places:
         if files := [path] if path.is_file() else _parameter_files(path):
             return files
+    for path in places:
+        if members := _studies_in(path, "*"):
+            raise FileNotFoundError(f"{study} is a group of studies. Run one of them: {', '.join(members)}.")
     if given.is_dir():
         raise FileNotFoundError(
             f"{study} holds no parameter file. A study has a NOTEBOOK.yaml for each notebook"
         )
-    known = {
-        path.name for folder in (Path("params"), ours) for path in folder.glob("*") if _parameter_files(path)
-    }
+    known = {known for root in roots for depth in ("*", "*/*") for known in _studies_in(root, depth)}
     raise FileNotFoundError(
         f"There is no study, folder or file named {study!r}. {suggestion(given.name, known)}"
     )
@@ -118,6 +124,10 @@ def _parameter_files(folder: Path) -> list[Path]:
     return sorted(files)
 
 
+def _studies_in(folder: Path, pattern: str) -> list[str]:
+    return sorted(path.name for path in folder.glob(pattern) if _parameter_files(path))
+
+
 def _step(file: Path) -> Step:
     if file.suffix.lower() not in (".yaml", ".yml"):
         raise ValueError(f"{file} is not a .yaml parameter file. To study a table, use --set dataset={file}")
@@ -145,7 +155,7 @@ def _open(path: Path) -> Step:
 
 def _find_notebook(file: Path) -> Path:
     """Prefer the `notebooks` folder beside the study's `params`, then the working folder's, then ours."""
-    folders = [parent / "notebooks" for parent in (*file.resolve().parents[:3], Path())]
+    folders = [parent / "notebooks" for parent in (*file.resolve().parents[:4], Path())]
     known = {
         path.stem: path
         for folder in (bundled("notebooks"), *folders[::-1])

@@ -1,4 +1,4 @@
-# The protocol of Yadav et al. (2021) on R52. docs/speed.md gives its cost.
+# The protocol of Yadav et al. (2021) on R52. docs/results.md gives its cost.
 # The paper does not give its epochs, and has no validation texts: here a tenth are held out to choose.
 dataset: r52
 vectors: glove.42B.300d

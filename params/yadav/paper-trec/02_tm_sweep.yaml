@@ -1,4 +1,4 @@
-# The protocol of Yadav et al. (2021) on TREC. docs/speed.md gives its cost.
+# The protocol of Yadav et al. (2021) on TREC. docs/results.md gives its cost.
 # The paper does not give its epochs, and has no validation texts: here a tenth are held out to choose.
 dataset: trec
 vectors: glove.42B.300d

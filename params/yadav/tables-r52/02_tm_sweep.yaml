@@ -1,4 +1,4 @@
-# Tables 1 and 2 of Yadav et al. (2021) on R52: their machine, with every k and threshold.
+# Tables 1 and 2 of Yadav et al. (2021) on R52: their stated settings, with every k and threshold.
 # Less than paper-r52: fewer epochs and seeds, and spaCy's 300-d vectors stand in for GloVe.
 dataset: r52
 vectors: spacy:en_core_web_lg
@@ -21,4 +21,5 @@ last_epochs: 5
 average_epochs: true
 term_counts: []
 label_counts: []
+similar_texts: []
 read_rules: false
