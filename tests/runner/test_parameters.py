@@ -29,6 +29,7 @@ table: pathlib.Path | None = None
 folder: Path | None = None
 weights: Mapping[str, float] = {}
 names: Sequence[str] = []
+precision_label: Optional[str] = None
 """
 
 
@@ -61,6 +62,11 @@ def test_defaults_and_comments_are_found(read):
         ("column", "007", "007"),
         ("column", "None", None),
         ("column", "", None),
+        ("precision_label", "none", "none"),
+        ("precision_label", "NONE", "NONE"),
+        ("precision_label", "true", "true"),
+        ("precision_label", "", None),
+        ("classes", "[none, null, spam]", ["none", "null", "spam"]),
         ("seeds", "[1, 2]", [1, 2]),
         ("seeds", "1,2", [1, 2]),
         ("systems", "naive Bayes", ["naive Bayes"]),
@@ -88,6 +94,12 @@ def test_defaults_and_comments_are_found(read):
 def test_a_value_means_the_same_in_a_file_and_after_set(read, name, written, meant):
     assert repr(read(f"{name}: {written}").values) == repr({name: meant})
     assert repr(read(**{name: written}).values) == repr({name: meant})
+
+
+@pytest.mark.parametrize("word", ["None", "null"])
+def test_only_a_file_can_leave_a_label_unset_by_a_word(read, word):
+    assert read(f"precision_label: {word}").values == {"precision_label": None}
+    assert read(precision_label=word).values == {"precision_label": word}
 
 
 def test_quotes_keep_a_text_and_set_needs_none(read):

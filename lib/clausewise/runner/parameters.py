@@ -24,6 +24,7 @@ MAX_FILE_BYTES = 100_000
 _MAX_VALUES = 100_000  # aliases let a small file unfold into many values
 _CONSTANTS = {"": None, "~": None, "null": None, "none": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_OF_LABELS = re.compile(r"(^|_)label$")  # the names of parameters that may hold a class called "none"
 _INT = Annotated[int, BeforeValidator(lambda x: int(x) if isinstance(x, float) and x.is_integer() else x)]
 _NAMES = vars(typing) | {"typing": typing, "Path": str, "int": _INT}
 # pydantic's error types, by their first word.
@@ -50,6 +51,11 @@ class Parameter:
     def read(self, given: yaml.Node | str) -> Any:
         """Return the value for a node of a YAML file, or for what follows `--set NAME=`."""
         takes_list = self._accepts([])
+        if _OF_LABELS.search(self.name) and self._accepts("none"):
+            word = given if isinstance(given, str) else str(given.value)
+            no_value = () if isinstance(given, str) else ("null", "None")
+            if word.strip().lower() in ("none", "null") and word not in no_value:
+                given = yaml.ScalarNode("", word.strip(), style='"')
         if isinstance(given, str):
             nested = given.lstrip().startswith(("[", "{")) and (takes_list or self._accepts({}))
             given = _compose(given) if nested else yaml.ScalarNode("", given)
