@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ from clausewise.papers.neural.pretrained import Pretrained, find_pretrained
 from clausewise.papers.trials.running import Outcome, Trial, run_trials
 
 _SENTENCES_PER_TRIAL = 64
+_SAMPLES_PER_TRIAL = 16_000  # so that a frozen encoder remembers them all for the next network
 _NEAR = 0.25
 
 
@@ -83,6 +84,7 @@ def _trials(model: Any, sentences: pd.DataFrame, settings: dict[str, Any]) -> li
         raise ValueError(
             "A list of models needs a `fold` column that says which of them scores each sentence."
         )
+    size = min(_SENTENCES_PER_TRIAL, math.ceil(_SAMPLES_PER_TRIAL / max(settings["probe"].n_samples, 1)))
     return [
         Trial(
             audit_trial,
@@ -91,7 +93,7 @@ def _trials(model: Any, sentences: pd.DataFrame, settings: dict[str, Any]) -> li
         )
         for one, share in shares
         if share.size
-        for rows in np.array_split(share, math.ceil(share.size / _SENTENCES_PER_TRIAL))
+        for rows in np.array_split(share, math.ceil(share.size / size))
     ]
 
 
@@ -153,13 +155,14 @@ def run_audits(
     probe = Probe(n_samples, weights, random_state=random_state)
     settings = {"labels": distinct(labels), "classes": classes, "marker": marker, "probe": probe}
     trials = {name: _trials(model, sentences, settings) for name, model in models.items()}
-    everything = [trial for own in trials.values() for trial in own]
-    outcomes = iter(run_trials(everything, n_jobs=n_jobs, scheduler=scheduler))
+    everything = sorted(chain(*trials.values()), key=lambda trial: trial.tags["rows"][0])
+    outcomes = dict(zip(everything, run_trials(everything, n_jobs=n_jobs, scheduler=scheduler), strict=True))
 
     reports, warning = {}, probe.too_few_samples(list(parsed.values()))
     for name, own in trials.items():
         tables, notes = [], [warning] if warning else []
-        for trial, outcome in zip(own, islice(outcomes, len(own)), strict=True):
+        for trial in own:
+            outcome = outcomes[trial]
             raise_error(outcome, f"The audit of {name}")
             rows = trial.tags["rows"]
             part = [parsed[row] for row in rows]

@@ -1,7 +1,10 @@
 """Encoders, which give each token a vector: a table of words, or a Hugging Face transformer."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 
+import numpy as np
 import torch
 from gensim.models import KeyedVectors
 from torch import Tensor, nn
@@ -51,8 +54,11 @@ class WordTable(Encoder):
             self.table = nn.Embedding.from_pretrained(weight, padding_idx=0)
 
     def prepare(self, texts: Sequence[str]) -> list[Tensor]:
-        rows = ([self.rows.get(word, 0) for word in folded_tokens(text)] for text in texts)
-        return [torch.tensor(text, dtype=torch.long) for text in rows]
+        # No token spans a space, and LIME's texts have the same few pieces over and over.
+        rows_of = cache(lambda piece: [self.rows.get(word, 0) for word in folded_tokens(piece)])
+        rows = [[row for piece in text.split(" ") for row in rows_of(piece)] for text in texts]
+        flat = torch.from_numpy(np.fromiter(chain.from_iterable(rows), np.int64))
+        return list(flat.split([len(text) for text in rows])) if rows else []
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         return self.table(inputs)

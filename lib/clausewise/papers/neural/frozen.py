@@ -1,6 +1,7 @@
 """The outputs of a frozen encoder, computed once and shared by every fit on the machine."""
 
 import hashlib
+from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ from clausewise.papers.neural.encoders import Encoder
 from clausewise.papers.neural.training import pad, sorted_batches
 
 _TOKENS_PER_FILE = 8192
+_REMEMBERED_TOKENS = 300_000  # about 1 GB for BERT
 
 
 def frozen_outputs(encoder: Encoder, texts: Sequence[Tensor]) -> list[Tensor]:
@@ -44,6 +46,33 @@ def frozen_outputs(encoder: Encoder, texts: Sequence[Tensor]) -> list[Tensor]:
                         save_file({"vectors": vectors}, scratch)
                 outputs.update(zip(rows, vectors.split(lengths), strict=True))
     return [outputs[row] for row in range(len(texts))]
+
+
+class FrozenEncoder(Encoder):
+    """Gives a frozen encoder's outputs as the prepared texts, and remembers the latest.
+
+    The networks that share one are audited on the same perturbations, which are then encoded once.
+    """
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.size, self.encoder = encoder.size, encoder
+        self._known: OrderedDict[str, Tensor] = OrderedDict()
+        self._n_tokens = 0
+
+    def prepare(self, texts: Sequence[str]) -> list[Tensor]:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            prepared = self.encoder.prepare(new)
+            vectors = _encode(self.encoder, prepared)
+            self._known.update(zip(new, vectors.split([len(text) for text in prepared]), strict=True))
+            self._n_tokens += len(vectors)
+        outputs = [self._known[text] for text in texts]
+        while self._n_tokens > _REMEMBERED_TOKENS:
+            self._n_tokens -= len(self._known.popitem(last=False)[1])
+        return outputs
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        return inputs
 
 
 @torch.no_grad()

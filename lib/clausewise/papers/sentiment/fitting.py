@@ -12,6 +12,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.torch
@@ -26,7 +27,7 @@ from clausewise.features.contrast import folded_tokens
 from clausewise.papers.neural.cnn import KimCNN
 from clausewise.papers.neural.elmo import Elmo
 from clausewise.papers.neural.encoders import Encoder, TransformerEncoder, WordTable
-from clausewise.papers.neural.frozen import frozen_outputs
+from clausewise.papers.neural.frozen import FrozenEncoder, frozen_outputs
 from clausewise.papers.neural.pretrained import Pretrained
 from clausewise.papers.neural.training import (
     Batch,
@@ -38,6 +39,8 @@ from clausewise.papers.neural.training import (
     train_network,
 )
 from clausewise.papers.sentiment.systems import Training
+
+_SHARED: dict[str, Any] = {}  # the frozen encoder that was last restored, for the next network that has it
 
 
 @dataclass(frozen=True)
@@ -158,9 +161,16 @@ def restore(weights: bytes, words: str, pretrained: Pretrained | None) -> KimCNN
     state = safetensors.torch.load(weights)
     size = state["convolutions.0.weight"].shape[1]
     with seeded(0):  # the weights drawn here are overwritten; drawing them must not disturb the caller
-        encoder = load_encoder(pretrained) if pretrained else WordTable(json.loads(words), size)
+        if pretrained is None:
+            encoder: Encoder = WordTable(json.loads(words), size)
+        elif any(name.startswith("encoder.") for name in state):
+            encoder = load_encoder(pretrained)
+        else:
+            if _SHARED.get("weights") != pretrained:
+                _SHARED.update(weights=pretrained, encoder=FrozenEncoder(load_encoder(pretrained)))
+            encoder = _SHARED["encoder"]
         network = KimCNN(encoder, size, n_outputs=1)
-    network.load_state_dict(encoder.state_dict(prefix="encoder.") | state)
+    network.load_state_dict(state, strict=not isinstance(encoder, FrozenEncoder))
     return network.to(best_device()).eval()
 
 
