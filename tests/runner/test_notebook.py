@@ -24,6 +24,15 @@ def test_a_saved_table_keeps_its_labels(table, lines, tmp_path):
     assert (tmp_path / "new/scores.csv").read_text().splitlines() == lines
 
 
+def test_a_main_table_is_also_saved_as_latex_with_the_versions(tmp_path):
+    table = pd.DataFrame({"top_1 %": [71.26, None]}, pd.Index(["φ=0.5", r"a & \b < $c"], name="setting"))
+    save_table(table, tmp_path, "scores", latex=True)
+    lines = (tmp_path / "scores.tex").read_text(encoding="ascii").splitlines()
+    assert lines[2] == r"setting & top\_1 \% \\"
+    assert lines[4:6] == [r"$\varphi$=0.5 & 71.3 \\", r"a \& \textbackslash b $<$ \$c &  \\"]
+    assert f"pandas {pd.__version__}" in (tmp_path / "versions.txt").read_text().splitlines()
+
+
 def test_without_a_folder_nothing_is_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_table(FRAME, start(None), "scores")

@@ -1,14 +1,22 @@
 """A report's pages. Each is one file that needs no network and runs no script."""
 
 import logging
+import platform
 import re
+from contextlib import suppress
+from html import escape
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from clausewise._utils.templates import render
 from clausewise.pages import FINDING, PAGE, SKIPPED
+
+_PACKAGES = "clausewise numpy scipy pandas scikit-learn numba gensim torch transformers matplotlib"
+_NO_DESCRIPTION = 'alt="No description has been provided for this image"'  # as nbconvert writes it
 
 
 def notebook_page(name: str, notebook: NotebookNode) -> str:
@@ -25,8 +33,9 @@ def notebook_page(name: str, notebook: NotebookNode) -> str:
         exclude_anchor_links=True,
         log=log,
     )
-    body, _ = exporter.from_notebook_node(notebook)
-    return render("pages/notebook.html", **_describe(name, notebook), body=_link_pages(body))
+    body, _ = exporter.from_notebook_node(_without_skipped(notebook))
+    body = _link_pages(_name_charts(body))
+    return render("pages/notebook.html", **_describe(name, notebook), body=body, versions=versions())
 
 
 def index_page(study: str, notebooks: dict[Path, NotebookNode]) -> str:
@@ -53,6 +62,49 @@ def findings(notebook: NotebookNode) -> list[str]:
     """Return the sentences that an executed notebook gave to `finding`."""
     outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
     return [output.data["text/plain"] for output in outputs if FINDING in output.get("metadata", ())]
+
+
+def versions() -> list[str]:
+    """Name Python and the installed packages on which results depend, each with its version."""
+    found = [f"python {platform.python_version()}"]
+    for package in _PACKAGES.split():
+        with suppress(PackageNotFoundError):
+            found.append(f"{package} {version(package)}")
+    return found
+
+
+def _without_skipped(notebook: NotebookNode) -> NotebookNode:
+    """Cut each section that did not run down to its heading and a line that says so.
+
+    Such a section lies past the cell at which the notebook ended, or its code printed only "Skipped: ...".
+    """
+    sections: list[list[NotebookNode]] = []
+    for cell in notebook.cells:
+        if not sections or (cell.cell_type == "markdown" and cell.source.startswith("#")):
+            sections.append([])
+        sections[-1].append(cell)
+    kept, ended = [], False
+    for first, *rest in sections:
+        outputs = [output for cell in (first, *rest) for output in cell.get("outputs", ())]
+        ends = [output for output in outputs if SKIPPED in output.get("metadata", ())]
+        said = "".join(output.get("text", "?") for output in outputs if output not in ends).strip()
+        if first.cell_type == "markdown" and (ended or re.fullmatch(r"Skipped: .*", said)):
+            note = escape(said.removeprefix("Skipped: ")) or "The notebook ended before this section."
+            heading = first.source.partition("\n")[0]
+            kept.append(new_markdown_cell(f'{heading}\n\n<p class="skipped"><b>Skipped.</b> {note}</p>'))
+        else:
+            kept += [first, *rest]
+        ended |= bool(ends)
+    return NotebookNode(notebook | {"cells": kept})
+
+
+def _name_charts(html: str) -> str:
+    """Give each chart the heading above it as its alternative text."""
+    parts = re.split(r"(<h[1-6][^>]*>.*?</h[1-6]>)", html)
+    for place in range(2, len(parts), 2):
+        heading = re.sub(r"<[^>]*>", "", parts[place - 1]).replace('"', "&quot;")
+        parts[place] = parts[place].replace(_NO_DESCRIPTION, f'alt="Chart: {heading}"')
+    return "".join(parts)
 
 
 def _from_markdown(text: str) -> str:

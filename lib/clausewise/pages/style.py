@@ -61,6 +61,8 @@ def use_style() -> None:
         "grid.color": "#E8E8E8",
         "image.cmap": "cividis",
         "legend.frameon": False,
+        "svg.fonttype": "none",  # a saved figure's text stays text
+        "svg.hashsalt": "clausewise",
         "text.parse_math": False,
     }
     mpl.rcParams.update(style)

@@ -11,7 +11,10 @@ from IPython.display import display
 from clausewise._utils.markup import as_html
 from clausewise._utils.spreadsheet import save_csv
 from clausewise.pages import FINDING, SKIPPED
+from clausewise.pages.study import versions
 from clausewise.pages.style import use_style
+
+_MATH = str.maketrans({"φ": r"$\varphi$", "<": "$<$", ">": "$>$", "|": "$|$"})  # pdfLaTeX's text lacks these
 
 
 def start(output_dir: str | os.PathLike[str] | None = None) -> Path | None:
@@ -25,8 +28,17 @@ def start(output_dir: str | os.PathLike[str] | None = None) -> Path | None:
     return folder
 
 
-def save_table(frame: pd.DataFrame | pd.Series, output_dir: str | os.PathLike[str] | None, name: str) -> None:
-    """Write a table as `name`.csv in `output_dir`, unless that is None. Mere row numbers are left out."""
+def save_table(
+    frame: pd.DataFrame | pd.Series,
+    output_dir: str | os.PathLike[str] | None,
+    name: str,
+    *,
+    latex: bool = False,
+) -> None:
+    """Write a table as `name`.csv in `output_dir`, unless that is None. Mere row numbers are left out.
+
+    `latex` also writes `name`.tex, a booktabs table to one decimal, and the packages' `versions.txt`.
+    """
     if output_dir is None:
         return
     table = pd.DataFrame(frame)
@@ -34,7 +46,13 @@ def save_table(frame: pd.DataFrame | pd.Series, output_dir: str | os.PathLike[st
         table.columns = [" ".join(map(str, levels)).strip() for levels in table.columns]
     numbered = table.index.names == [None] and pd.api.types.is_integer_dtype(table.index)
     path = Path(output_dir) / f"{name.removesuffix('.csv')}.csv"
-    save_csv(table.reset_index(drop=numbered, allow_duplicates=True), path)
+    table = table.reset_index(drop=numbered, allow_duplicates=True)
+    save_csv(table, path)
+    if latex:
+        cells = table.style.hide().format(precision=1, na_rep="", escape="latex")
+        text = cells.format_index(escape="latex", axis=1).to_latex(hrules=True)
+        path.with_suffix(".tex").write_text(text.translate(_MATH), encoding="utf-8")
+        path.with_name("versions.txt").write_text("\n".join([*versions(), ""]), encoding="utf-8")
 
 
 def finding(text: str) -> None:

@@ -102,7 +102,7 @@ def test_a_fold_chooses_its_settings_without_its_own_rows():
         fit_folds({"tuned": [options["sound"]]}, rows)
 
 
-def verdicts(scores, embeddings=("word2vec", "GloVe", "ELMo", "BERT")):
+def verdicts(scores, embeddings=("word2vec", "GloVe", "ELMo", "BERT"), labels=None):
     """Judge made-up systems, whose accuracy and PERCY are `scores(rank, fine_tuned, distilled)` percent."""
     draws, fits, reports = np.arange(1000) / 10, [], {}
 
@@ -115,9 +115,8 @@ def verdicts(scores, embeddings=("word2vec", "GloVe", "ELMo", "BERT")):
             keys = {"embedding": embedding, "fine_tuned": bool(tuned), "distilled": bool(distilled)}
             fits.append(SimpleNamespace(name=str(keys), correct=draws < accuracy, **keys))
             reports[str(keys)] = report(percy)
-    return judge_claims(
-        fits, reports, pd.DataFrame({"contrast": draws >= 0}), blind=report(10)
-    ).verdict.tolist()
+    rows = pd.DataFrame({"contrast": draws >= 0, "label": np.arange(1000) % 2 if labels is None else labels})
+    return judge_claims(fits, reports, rows, blind=report(10)).verdict.tolist()
 
 
 def test_claims_can_hold_fail_or_be_out_of_reach():
@@ -129,7 +128,11 @@ def test_claims_can_hold_fail_or_be_out_of_reach():
 
     assert verdicts(as_claimed) == ["held"] * 4 + ["undecided", "held"]
     assert verdicts(contrary) == ["failed"] * 6
-    assert verdicts(as_claimed, ["GloVe", "BERT"])[2:4] == ["not testable here"] * 2
+    assert verdicts(as_claimed, ["word2vec", "GloVe"])[2:4] == ["not testable here"] * 2
+    halves = [f"{verdict} in the half that needs no ELMo" for verdict in ("held", "undecided")]
+    assert verdicts(as_claimed, ["word2vec", "GloVe", "BERT"])[2:4] == halves
+    nine_in_ten = np.arange(1000) % 10 > 0
+    assert verdicts(as_claimed, labels=nine_in_ten)[0] == "held, but its baseline has not learned"
     assert verdicts(as_claimed, []) == ["not testable here"] * 6
 
 

@@ -50,3 +50,17 @@ def test_settings_are_known_by_their_values_and_not_their_names():
 
 def test_a_sweep_without_expansion_tests_nothing():
     assert set(judged(fit("k=0")).verdict) == {"not testable here"}
+
+
+def test_a_verdict_says_when_its_baseline_is_no_better_than_the_majority_class():
+    fits = fit("k=0"), fit("k=3", 3, right=range(800))
+    for share, verdict in [(600, "held"), (750, "held, but its baseline has not learned")]:
+        fits[0]["correct"]["majority"] = share > TEXTS
+        claims = judged(*fits)
+        assert claims.verdict[RAISES] == verdict
+    assert claims.evidence[RAISES].endswith("k=0 scores 70.0%, the majority class 75.0%")
+
+
+def test_further_seeds_of_one_setting_do_not_change_the_choice():
+    first_seeds = fit("k=0"), fit("k=3", 3, validation=75), fit("k=5", 5, validation=74)
+    assert judged(*first_seeds, fit("k=3", 3, validation=60)).evidence[RAISES].startswith("k=3 vs k=0")

@@ -4,9 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from clausewise import load_corpus
 from clausewise.data.corpora import Corpus
+from clausewise.features.contrast import folded_tokens
 from clausewise.lab import fit_sentiment, published_networks, sentiment_folds, sentiment_systems
 from clausewise.papers.experiments.distillation import inner_splits
 
@@ -105,11 +108,51 @@ def test_coverage_counts_tokens_and_distinct_words(small_vectors):
     assert systems[0].coverage(["good"]) == {}
 
 
-def test_every_system_has_published_figures_under_its_name(small_vectors):
-    *sixteen, extra = sentiment_systems(glove=small_vectors, static_bert="maker/encoder")
-    assert (extra.name, extra.source, extra.missing) == ("BERT, static (encoder)", "maker/encoder", None)
+def test_a_system_is_named_for_the_weights_that_it_uses(small_vectors):
+    systems = sentiment_systems(word2vec="bundled", bert="maker/MiniLM", static_bert="maker/bert-tiny")
+    assert [system.name for system in systems[::4]] == [
+        "bundled vectors, static",
+        "bundled vectors as GloVe, static",
+        "ELMo, static",
+        "MiniLM, static",
+        "bert-tiny, static",
+    ]
+    assert sentiment_systems(glove=small_vectors, bert="maker/bert-base")[12].name == "BERT, static"
+
+
+def test_networks_on_one_frozen_encoder_encode_a_text_once(rows, small_vectors, small_bert, monkeypatch):
+    static = systems_of("BERT", small_vectors, bert=small_bert)[::2]
+    first, second = (fit.models[0] for fit in fit_sentiment(static, rows, n_jobs=1))
+    from clausewise.papers.neural import frozen
+
+    encoded, encode = [], frozen._encode
+    monkeypatch.setattr(frozen, "_encode", lambda model, texts: encoded.extend(texts) or encode(model, texts))
+    texts = ["good zzqx good", "zzqx bad", "good zzqx good"]
+    answers = first.predict_proba(texts), second.predict_proba(texts)
+    assert len(encoded) == 2 and not np.array_equal(*answers)
+    monkeypatch.setattr(frozen, "_REMEMBERED_TOKENS", 0)
+    np.testing.assert_allclose(first.predict_proba(["zzqx", *texts])[1:], answers[0], atol=1e-6)
+    first.predict_proba(texts)
+    assert len(encoded) == 5
+
+
+def test_a_batch_of_few_distinct_words_gives_what_single_texts_give(rows, small_vectors):
+    (fit,) = fit_sentiment(systems_of("GloVe", small_vectors)[:1], rows, n_jobs=1)
+    rng = np.random.default_rng(0)
+    texts = [" ".join(rng.choice(["good", "bad,", "but", "zzqx"], size)) for size in rng.integers(0, 9, 60)]
+    singly = [fit.models[0].predict_proba([text])[0] for text in texts]
+    np.testing.assert_allclose(fit.models[0].predict_proba(texts), singly, atol=1e-5)
+
+
+@given(st.text(" ab'’nt:;-)(<3/\u0301\u200d\ufe0f😀好#\u20e3_,", max_size=12))
+def test_no_token_spans_a_space(text):
+    assert [word for piece in text.split(" ") for word in folded_tokens(piece)] == folded_tokens(text)
+
+
+def test_every_system_has_published_figures(small_vectors):
+    sixteen = sentiment_systems(glove=small_vectors)
     paper = published_networks()
-    assert list(paper.index) == [system.name for system in sixteen]
+    assert list(paper.index) == [", ".join([one.embedding, *one.setting.split()]) for one in sixteen]
     assert paper.loc["ELMo, static, distilled"].tolist() == [82.21, 24.68, False]
     assert paper.leak.equals(paper.accuracy > 97)
 

@@ -11,7 +11,7 @@ from gensim.models import KeyedVectors
 from sklearn.dummy import DummyClassifier
 
 from clausewise.data.vectors import load_vectors
-from clausewise.evaluation.rival import linear_svm, stem_svm
+from clausewise.evaluation.rival import LinearRival, linear_svm
 from clausewise.papers.baselines import linear
 from clausewise.papers.baselines.fast_text import FastText
 from clausewise.papers.baselines.neural import NetworkClassifier, SentenceEmbeddings
@@ -46,7 +46,7 @@ def baseline_systems(
         "Naive Bayes": linear.naive_bayes(),
         "TF-IDF+LR": linear.tfidf_logistic(),
         "Linear SVM": linear_svm(),
-        "Linear SVM (stems)": stem_svm(),
+        "Linear SVM (stems)": LinearRival(),
         "NBSVM": linear.nbsvm(),
         "MiniLM+LR": SentenceEmbeddings(Pretrained("transformer", MINILM)),
         "fastText": FastText(),

@@ -11,15 +11,18 @@ import numpy as np
 import pandas as pd
 from scipy.stats import pearsonr
 
-from clausewise._utils.statistics import bootstrap_interval, paired_test
+from clausewise._utils.statistics import bootstrap_interval
 from clausewise.auditing.report import AuditReport
+from clausewise.papers.experiments.expansion_claims import UNLEARNED, has_learned
 
 SMALL = 3.0  # points: a smaller gain is "almost nothing"
 _NEARLY_ALL = 0.75
 _WEAK = 0.3  # a correlation smaller than this is "none"
 _UNTESTABLE = "not testable here"
+_LACKING = "It needs the scores of BERT and of both word vectors."
+_WITHOUT_ELMO = " in the half that needs no ELMo"
 
-Scores = dict[tuple[str, bool, bool], np.ndarray]  # (embedding, fine-tuned, distilled): 0 or 100 by sentence
+Scores = dict[tuple[str, bool, bool], np.ndarray]  # (embedding, fine-tuned, distilled): percent by sentence
 Finding = tuple[str, str]  # the verdict and the evidence
 
 
@@ -30,10 +33,18 @@ def judge_claims(
 
     `fits` and `rows` are those of `fit_sentiment`, `reports` holds the fits' audits by name, and `blind` is
     the audit of the control that is blind to order. Accuracy is taken on all A-but-B rows, audited or not.
+    Fits that differ only in their seed are averaged. An audit without LIME gives no PERCY.
     """
-    ran = {(fit.embedding, fit.fine_tuned, fit.distilled): fit for fit in fits if fit.name in reports}
-    accuracy = {key: 100.0 * fit.correct[rows.contrast.to_numpy()] for key, fit in ran.items()}
-    percy = {key: 100.0 * reports[fit.name].sentences.passes.to_numpy() for key, fit in ran.items()}
+    ran: dict[tuple[str, bool, bool], list[Any]] = {}
+    for fit in fits:
+        if fit.name in reports:
+            ran.setdefault((fit.embedding, fit.fine_tuned, fit.distilled), []).append(fit)
+    contrast, accuracy, percy = rows.contrast.to_numpy(), {}, {}
+    for key, seeds in ran.items():
+        accuracy[key] = 100 * np.mean([fit.correct[contrast] for fit in seeds], axis=0)
+        passes = np.array([reports[fit.name].sentences.passes for fit in seeds], float)
+        if not np.isnan(passes).any():
+            percy[key] = 100 * passes.mean(axis=0)
     claims = {
         "(a) Distillation adds almost nothing to accuracy or PERCY": (
             f"Both mean gains are significantly below {SMALL:.0f} points. "
@@ -41,16 +52,18 @@ def judge_claims(
             *_distillation(accuracy, percy),
         ),
         "(b) Fine-tuning raises accuracy significantly in nearly all systems": (
-            f"McNemar's test finds a gain in {_NEARLY_ALL:.0%} of the pairs. It fails if too many gains are "
+            f"The gain is significant in {_NEARLY_ALL:.0%} of the pairs. It fails if too many gains are "
             f"significantly below {SMALL:.0f} points for that",
             *_fine_tuning(accuracy),
         ),
         "(c) BERT is more accurate than ELMo, and ELMo than word2vec and GloVe": (
-            "All three differences are significantly positive. It fails if one is significantly negative",
+            "Each difference is significantly positive. It fails if one is significantly negative. "
+            "Without ELMo, BERT is compared with word2vec and GloVe",
             *_ranking(accuracy),
         ),
         "(d) Distilled ELMo beats distilled BERT on PERCY when static, and loses when fine-tuned": (
-            "Both differences are significant. It fails if one is significant with the opposite sign",
+            "Both differences are significant. It fails if one is significant with the opposite sign. "
+            "Without ELMo, distilled BERT must lead the distilled word vectors, as it does in the paper",
             *_crossing(percy),
         ),
         "(e) Accuracy and PERCY are uncorrelated": (
@@ -64,6 +77,16 @@ def judge_claims(
         ),
     }
     table = pd.DataFrame.from_dict(claims, orient="index", columns=["test", "verdict", "evidence"])
+    if accuracy:
+        majority = (rows.label == rows.label.mode().iloc[0]).to_numpy()[contrast]
+        plain = (
+            np.mean([scores for key, scores in accuracy.items() if not key[2]] or [majority], axis=0) / 100
+        )
+        if not has_learned(plain, majority):
+            tested = table.verdict != _UNTESTABLE
+            table.loc[tested, "verdict"] += UNLEARNED
+            scores = f"networks score {plain.mean():.1%}, the majority class {majority.mean():.1%}"
+            table.loc[tested, "evidence"] += f" The undistilled {scores}."
     return table.rename_axis("claim")
 
 
@@ -98,9 +121,9 @@ def _distillation(accuracy: Scores, percy: Scores) -> Finding:
     verdict = _verdict(
         held=all(gap.high < SMALL for gap in gaps), failed=any(gap.low > SMALL for gap in gaps)
     )
-    return (
-        verdict,
-        f"Over {len(pairs)} pairs of systems it adds {gaps[0]} to accuracy and {gaps[1]} to PERCY.",
+    return verdict, (
+        f"It adds {gaps[0]} to accuracy over {len(_distilled_pairs(accuracy))} pairs of systems, "
+        f"and {gaps[1]} to PERCY over {len(pairs)}."
     )
 
 
@@ -112,10 +135,8 @@ def _fine_tuning(accuracy: Scores) -> Finding:
     ]
     if not pairs:
         return _UNTESTABLE, "No system ran both static and fine-tuned."
-    raised = sum(
-        tuned.mean() > static.mean() and paired_test(tuned > 0, static > 0) < 0.05 for tuned, static in pairs
-    )
-    flat = sum(_Gap(tuned - static).high < SMALL for tuned, static in pairs)
+    gaps = [_Gap(tuned - static) for tuned, static in pairs]
+    raised, flat = sum(gap.low > 0 for gap in gaps), sum(gap.high < SMALL for gap in gaps)
     needed = _NEARLY_ALL * len(pairs)
     overall = _Gap([tuned - static for tuned, static in pairs])
     return _verdict(held=raised >= needed, failed=raised < needed and len(pairs) - flat < needed), (
@@ -124,30 +145,39 @@ def _fine_tuning(accuracy: Scores) -> Finding:
     )
 
 
+def _leads(scores: Scores, steps: list[tuple[str, str]]) -> Finding:
+    """Judge whether each first embedding leads its second, in the settings in which both ran."""
+    gaps = {}
+    for a, b in steps:
+        pairs = [s - scores[b, t, d] for (e, t, d), s in scores.items() if e == a and (b, t, d) in scores]
+        if not pairs:
+            return _UNTESTABLE, f"{a} and {b} did not both run."
+        gaps[f"{a} vs {b}"] = _Gap(pairs)
+    held, failed = all(gap.low > 0 for gap in gaps.values()), any(gap.high < 0 for gap in gaps.values())
+    return _verdict(held=held, failed=failed), " ".join(f"{name}: {gap}." for name, gap in gaps.items())
+
+
+def _bert_leads(scores: Scores) -> Finding:
+    verdict, evidence = _leads(scores, [("BERT", "word2vec"), ("BERT", "GloVe")])
+    return (verdict, _LACKING) if verdict == _UNTESTABLE else (verdict + _WITHOUT_ELMO, evidence)
+
+
 def _ranking(accuracy: Scores) -> Finding:
-    means = {e: np.mean([s for key, s in accuracy.items() if key[0] == e], axis=0) for e, _, _ in accuracy}
-    steps = [("BERT", "ELMo"), ("ELMo", "word2vec"), ("ELMo", "GloVe")]
-    missing = [name for name in ("word2vec", "GloVe", "ELMo", "BERT") if name not in means]
-    if "ELMo" in missing:
-        steps = [("BERT", "word2vec"), ("BERT", "GloVe")]
-    gaps = {(a, b): _Gap(means[a] - means[b]) for a, b in steps if a in means and b in means}
-    evidence = [f"{a} vs {b}: {gap}." for (a, b), gap in gaps.items()]
-    if missing:
-        return _UNTESTABLE, " ".join([f"Not run: {', '.join(missing)}.", *evidence])
-    failed = any(gap.high < 0 for gap in gaps.values())
-    return _verdict(held=all(gap.low > 0 for gap in gaps.values()), failed=failed), " ".join(evidence)
+    if not any(embedding == "ELMo" for embedding, _, _ in accuracy):
+        return _bert_leads(accuracy)
+    return _leads(accuracy, [("BERT", "ELMo"), ("ELMo", "word2vec"), ("ELMo", "GloVe")])
 
 
 def _crossing(percy: Scores) -> Finding:
     if any((name, tuned, True) not in percy for name in ("ELMo", "BERT") for tuned in (False, True)):
-        return _UNTESTABLE, "It needs both ELMo and BERT."
+        return _bert_leads({key: passes for key, passes in percy.items() if key[2]})
     static, tuned = (_Gap(percy["ELMo", mode, True] - percy["BERT", mode, True]) for mode in (False, True))
     verdict = _verdict(held=static.low > 0 > tuned.high, failed=static.high < 0 or tuned.low > 0)
     return verdict, f"ELMo vs BERT: {static} static, {tuned} fine-tuned."
 
 
 def _correlation(accuracy: Scores, percy: Scores) -> Finding:
-    x, y = ([values.mean() for values in scores.values()] for scores in (accuracy, percy))
+    x, y = ([scores[key].mean() for key in percy] for scores in (accuracy, percy))
     if len(x) < 4 or min(np.ptp(x), np.ptp(y)) == 0:
         return _UNTESTABLE, "It needs at least four systems, and they must differ in both scores."
     result = pearsonr(x, y)

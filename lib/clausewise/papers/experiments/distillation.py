@@ -30,7 +30,8 @@ class SentimentFit:
     Attributes
     ----------
     name, embedding, setting, source : str
-        Such as "BERT, static, distilled", "BERT", "static distilled" and the encoder's own name.
+        Such as "BERT, static, distilled", "BERT", "static distilled" and the encoder's own name. With a
+        stand-in, `name` starts with the stand-in's name, and `embedding` says what it stands in for.
     fine_tuned, distilled : bool
     not_run : str or None
     student, teacher : ndarray
@@ -88,7 +89,7 @@ def sentiment_folds(
 
 
 def published_networks() -> pd.DataFrame:
-    """Return what Gupta et al. report on SST-2's A-but-B sentences, under the names of our systems.
+    """Return what Gupta et al. report on SST-2's A-but-B sentences, under the paper's names.
 
     The columns are accuracy and percy, in percent, and leak: whether the encoder was fine-tuned. The authors
     shared one encoder among their folds, so a fine-tuned one had trained on the sentences that it scored.

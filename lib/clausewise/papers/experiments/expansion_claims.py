@@ -7,13 +7,21 @@ import pandas as pd
 
 from clausewise._utils.statistics import Interval, bootstrap_interval, statistic_interval
 
+UNLEARNED = ", but its baseline has not learned"
+
+
+def has_learned(correct: np.ndarray, majority: np.ndarray) -> bool:
+    """Tell whether a model is significantly more often right than the commonest label is, text by text."""
+    return bootstrap_interval(correct.astype(float) - majority)[1] > 0
+
 
 def judge_expansion(results: pd.DataFrame, curves: pd.DataFrame) -> pd.DataFrame:
     """Give each claim its test, verdict and evidence, from `run_rule_trials` with the tag `setting`.
 
     A claim says that a difference between two settings is positive. It *held* if the 95% interval of that
     difference, over test texts with the seeds averaged, lies above zero, and *failed* if it lies below.
-    Where a claim allows several settings, the one with the best validation accuracy is judged.
+    Where a claim allows several settings, the one with the best validation accuracy is judged, on the seeds
+    that all settings have. A verdict on accuracy says so if its baseline does not beat the majority class.
     `curves` is not read: `results` holds the same epochs text by text.
     """
     # Of two settings with the same expansion, the later is a variant that changes something else.
@@ -21,10 +29,12 @@ def judge_expansion(results: pd.DataFrame, curves: pd.DataFrame) -> pd.DataFrame
     phi = settings.similarity.dropna().astype(float)
     k = settings.neighbours.drop(phi.index).sort_values()
     largest = k[(k == k.max()) & (k > 0)]
+    by_setting = results.groupby("setting")
+    alike = by_setting.head(by_setting.size().min())
 
     def best(candidates: pd.Series) -> str | None:
         if len(candidates) > 1 and "validation" in results:
-            return results.groupby("setting").validation.mean()[candidates.index].idxmax()
+            return alike.groupby("setting").validation.mean()[candidates.index].idxmax()
         return candidates.index[0] if len(candidates) == 1 else None
 
     def compare(
@@ -34,14 +44,19 @@ def judge_expansion(results: pd.DataFrame, curves: pd.DataFrame) -> pd.DataFrame
         if None in names:
             return (
                 "not testable here",
-                "the sweep lacks the settings, or validation texts to choose among them",
+                "The sweep lacks the settings, or validation texts to choose among them",
             )
         means = [
             np.mean([fit[array] for fit in results.correct[results.setting == name]], 0) for name in names
         ]
         estimate, low, high = difference(*means)
         verdict = "held" if low > 0 else "failed" if high < 0 else "undecided"
-        return verdict, f"{names[0]} vs {names[1]}: {estimate:+.1f} {unit} ({low:+.1f} to {high:+.1f})"
+        evidence = f"{names[0]} vs {names[1]}: {estimate:+.1f} {unit} ({low:+.1f} to {high:+.1f})"
+        majority = results.correct.iloc[0].get("majority")
+        if array == "test" and majority is not None and not has_learned(means[1], majority):
+            verdict += UNLEARNED
+            evidence += f"; {names[1]} scores {means[1].mean():.1%}, the majority class {majority.mean():.1%}"
+        return verdict, evidence
 
     accuracy = "test", _accuracy_gain, "points"
     claims = {

@@ -47,12 +47,12 @@ def run_rule_trials(
     -------
     results : DataFrame
         One row per trial. It has the trial's tags; its accuracy on each part, in percent;
-        `neighbours`, `similarity`, `n_clauses`, `vote_limit`, `n_epochs` and `drop`; the median
+        `neighbours`, `similarity`, `fuzzy`, `n_clauses`, `vote_limit`, `n_epochs` and `drop`; the median
         `clause_length`; the processor `seconds` of the fit; and, measured on the first part, the
         `features_per_text` and the `texts_per_clause` (the percentage to which the mean rule applies).
         `correct` is a dict of the arrays that intervals resample: under a part's name, whether each text was
-        labelled correctly; under "NAME by epoch", the same after each epoch; and under "coverage",
-        `texts_per_clause` on groups of texts.
+        labelled correctly; under "NAME by epoch", the same after each epoch; under "majority", the same for
+        the commonest training label; and under "coverage", `texts_per_clause` on groups of texts.
     curves : DataFrame
         One row per trial and `epoch`, with the tags and the machine's accuracy on each part at that epoch.
     """
@@ -62,6 +62,8 @@ def run_rule_trials(
         model, parts, arrays = trial.settings["model"], trial.settings["parts"], outcome.arrays
         if last_epochs:
             arrays = arrays | {name: arrays[f"{name} by epoch"][-last_epochs:].mean(axis=0) for name in parts}
+        commonest = trial.settings["train"].label.mode().iloc[0]
+        arrays = arrays | {"majority": next(iter(parts.values())).label.to_numpy() == commonest}
         accuracies = {name: 100 * arrays[name].mean() for name in parts}
         expansion = {"neighbours": model.neighbours, "similarity": model.similarity}
         results.append(trial.tags | accuracies | expansion | outcome.scores | {"correct": arrays})
@@ -159,7 +161,7 @@ def _score(model: RuleClassifier, train: pd.DataFrame, parts: dict[str, pd.DataF
         "clause_length": lengths[-1],
         "features_per_text": matrices[first].nnz / len(parts[first]),
         "texts_per_clause": arrays["coverage"].mean(),
-        **{name: model.machine_[name] for name in ("n_clauses", "vote_limit", "n_epochs", "drop")},
+        **{name: model.machine_[name] for name in ("fuzzy", "n_clauses", "vote_limit", "n_epochs", "drop")},
         "seconds": seconds,
     }
     return Outcome({name: float(score) for name, score in scores.items()}, arrays)

@@ -1,6 +1,7 @@
 """Tables and figures that compare audits."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -21,10 +22,13 @@ def audit_table(reports: Mapping[str, AuditReport], *, formatted: bool = False) 
     return in_percent(table) if formatted else table
 
 
-def plot_audits(reports: Mapping[str, AuditReport], *, published: pd.DataFrame | None = None) -> None:
+def plot_audits(
+    reports: Mapping[str, AuditReport], *, published: pd.DataFrame | None = None, file: Path | None = None
+) -> None:
     """Draw accuracy, PERCY and the swap test with their intervals, a row for each report.
 
     `published` has the columns accuracy and percy, in percent, under the names of some of the reports.
+    The figure is also saved as `file`, if that is given.
     """
     table = audit_table(reports)
     figure, axes = plt.subplots(1, 3, sharey=True, figsize=(10, 1.3 + 0.29 * len(table)))
@@ -48,6 +52,8 @@ def plot_audits(reports: Mapping[str, AuditReport], *, published: pd.DataFrame |
     axes[1].set_xlim(left=0)
     axes[2].set_xlim(0, 100)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    if file:
+        figure.savefig(file)
     plt.show()
 
 

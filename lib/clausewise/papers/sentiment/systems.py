@@ -61,7 +61,7 @@ class SentimentSystem:
     weights: KeyedVectors | Pretrained | None = field(repr=False)
     training: Training
     gain: float
-    suffix: str = ""  # tells apart two systems of the same embedding and setting
+    title: str  # the embedding's name or, for a stand-in, the stand-in's
 
     @property
     def setting(self) -> str:
@@ -69,7 +69,7 @@ class SentimentSystem:
 
     @property
     def name(self) -> str:
-        return ", ".join([self.embedding, *self.setting.split()]) + self.suffix
+        return ", ".join([self.title, *self.setting.split()])
 
     @property
     def missing(self) -> str | None:
@@ -101,6 +101,8 @@ def sentiment_systems(
 ) -> list[SentimentSystem]:
     """Return the sixteen systems of Gupta et al.: four embeddings, static or fine-tuned, distilled or not.
 
+    A system is named for the weights that it uses, so one with a stand-in is not called GloVe or BERT.
+
     Parameters
     ----------
     word2vec, glove : a name, a path or KeyedVectors
@@ -129,6 +131,11 @@ def sentiment_systems(
     sources["word2vec"] = "trained on each fold" if word2vec is None else vectors_name(word2vec)
     sources["GloVe"] = vectors_name(glove)
 
+    titles: dict[str, str] = {}
+    for embedding, source in sources.items():
+        title = embedding if weights[embedding] is None else _title(embedding, source)
+        titles[embedding] = f"{title} as {embedding}" if title in titles.values() else title
+
     systems = []
     for embedding, distilled, fine_tuned in product(EMBEDDINGS, (False, True), (False, True)):
         settings = Training()
@@ -138,16 +145,25 @@ def sentiment_systems(
                 settings = replace(settings, encoder_rate=1e-4 if embedding == "ELMo" else 5e-5, epochs=2)
         for key in (embedding, f"{embedding} {'fine-tuned' if fine_tuned else 'static'}"):
             settings = replace(settings, **changes.get(key, {}))
-        source, found = sources[embedding], weights[embedding]
+        source, found, title = sources[embedding], weights[embedding], titles[embedding]
         systems.append(
-            SentimentSystem(embedding, fine_tuned, distilled, source, found, settings, float(gain))
+            SentimentSystem(embedding, fine_tuned, distilled, source, found, settings, float(gain), title)
         )
     if static_bert is not None:
         encoder = find_pretrained("transformer", static_bert)
-        static = next(system for system in systems if system.name == "BERT, static")
-        suffix = f" ({encoder.name.rpartition('/')[2]})"
-        systems.append(replace(static, source=encoder.name, weights=encoder, suffix=suffix))
+        static = next(system for system in systems if system.embedding == "BERT")
+        title = encoder.name.rpartition("/")[2]
+        title += " again" * (title in titles.values())
+        systems.append(replace(static, source=encoder.name, weights=encoder, title=title))
     return systems
+
+
+def _title(embedding: str, source: str) -> str:
+    """Keep the paper's name only for weights whose own name starts with it, as glove.6B.50d does."""
+    own = source.rpartition("/")[2].removeprefix("spacy:")
+    if embedding == "ELMo" or own.lower().startswith(embedding.lower()):
+        return embedding
+    return "bundled vectors" if own == "bundled" else own
 
 
 def vectors_name(vectors: str | Path | KeyedVectors) -> str:
