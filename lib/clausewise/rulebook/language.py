@@ -21,7 +21,6 @@ from clausewise.rulebook.words import Term as Term
 from clausewise.rulebook.words import Word as Word
 from clausewise.rulebook.words import parse_term as parse_term
 
-MAX_WORDS = 3  # in a learned phrase
 MAX_DEPTH = 20  # of operators inside each other
 MAX_NESTED = 6  # of NEAR and BEFORE inside each other: each can double the work
 MAX_DISTANCE = 100
