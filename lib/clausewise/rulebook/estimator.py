@@ -115,20 +115,27 @@ class RuleBook(TextClassifier):
         return self
 
     @sklearn_names
-    def update(self, texts: Iterable[str], labels: Any, sample_weight: Any = None) -> Self:
+    def update(
+        self, texts: Iterable[str], labels: Any, sample_weight: Any = None, *, add_terms: int | None = None
+    ) -> Self:
         """Return a new book, retrained with few changes, which its `changes_` lists. This one stays as it is.
 
         Give it all the texts, old and new. They may bring new labels. A locked rule stays as it is, a rule
         with a note keeps its wording, and a banned term is taken out of every rule that is not locked.
-        Without `max_terms`, the book keeps to about its present size.
+        `add_terms` makes the budget the present size plus that many. Without it or `max_terms`, the book
+        keeps to about its present size. A threshold of `set_precision` is removed.
         """
         from clausewise.rulebook.learning.updating import update_book
 
+        if add_terms is not None:
+            check_number("add_terms", add_terms, 0, MAX_RULES, whole=True)
+            add_terms = int(add_terms)
         banned, texts = tuple(dict.fromkeys(self.book_.banned + self._banned_terms())), as_texts(texts)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         newer = type(self)(**self.get_params(deep=False))
         old = replace(self.book_, max_terms=self._budget(), min_precision=self._floor(), banned=banned)
-        newer._book = update_book(old, texts, targets, self.vectors)
+        newer._book = update_book(old, texts, targets, self.vectors, add_terms)
+        newer.max_terms = newer.book_.max_terms
         changes = compare_books(self.book_, newer.book_)
         newer.changes_ = changes[changes.rule != TEMPERATURE].reset_index(drop=True)
         newer._training = texts, targets
