@@ -1,11 +1,14 @@
 """The deferred, vectorised feedback against the rules written plainly."""
 
+import hashlib
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
 
+from clausewise import TsetlinClassifier
 from clausewise.tsetlin import kernel, native
 
 N_CLAUSES, LIMIT = 8, 10
@@ -134,3 +137,20 @@ def test_forgetting_has_rate_one_in_s_and_no_correlation():
     assert steps.mean(axis=1) == pytest.approx(1 / 9, abs=1e-3)
     for shift in [(0, 1), (0, 64), (1, 0), (1, 1)]:
         assert abs(np.corrcoef(steps.ravel(), np.roll(steps, shift, (0, 1)).ravel())[0, 1]) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("settings", "density", "digest"),
+    [
+        ({"weighted": True, "vote_limit": 400, "specificity": 3.0}, 0.005, "92d8a703"),
+        ({"weighted": True, "vote_limit": 400, "specificity": 2.0, "drop": 0.5}, 0.2, "f969c026"),
+        ({"vote_limit": 15, "specificity": 9.0}, 0.005, "fe0024e8"),
+        ({"vote_limit": 15, "specificity": 20.0, "max_literals": 8, "present_start": 100}, 0.01, "8c7d8cfd"),
+    ],
+)
+def test_a_seed_learns_the_counters_that_it_did_at_5be382e(settings, density, digest):
+    rng = np.random.RandomState(0)
+    X = rng.rand(400, 600) < density
+    X[:, :4] = rng.rand(400, 4) < 0.5
+    machine = TsetlinClassifier(70, n_epochs=12, random_state=0, **settings).fit(X, X[:, :3].sum(axis=1) % 3)
+    assert hashlib.sha256(machine._engine.counters.tobytes()).hexdigest()[:8] == digest

@@ -1,4 +1,4 @@
-"""Every figure of docs/speed.md that concerns the Tsetlin Machine, in one run on an otherwise idle machine.
+"""The speed of the two Tsetlin Machines, in one run on an otherwise idle machine.
 
     python tools/benchmarks/engine.py [--peers PYTHON] [SECTION ...]
 
@@ -18,14 +18,11 @@ from threadpoolctl import threadpool_limits
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help="peers, kernel, text, scale; default: all"
-    )
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help="peers, text, scale; default: all")
     parser.add_argument("--peers", metavar="PYTHON")
     arguments = parser.parse_args()
     sections = {
         "peers": partial(engine_speed.against_peers, arguments.peers),
-        "kernel": engine_speed.kernel_alone,
         "text": text_speed.main,
         "scale": engine_scale.main,
     }

@@ -1,31 +1,28 @@
-"""The engine against its peers, against itself, and against the memory bus. Run it through engine.py."""
+"""The textbook engine against other Tsetlin Machines. Run it through engine.py."""
 
 import copy
-import hashlib
 import json
-import os
 import subprocess
-import sys
 import tempfile
 import time
-from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from clausewise import RuleClassifier, TsetlinClassifier, load_corpus
 from clausewise.lab import fit_features
-from clausewise.rules.machines import PlainMachine
-from clausewise.rules.targets import as_targets
-from clausewise.tsetlin import kernel
 from clausewise.tsetlin.reference import to_planes
 
-PAPER = {"mr": (3000, 5000), "r8": (2500, 5000), "trec": (2000, 6000), "r52": (1500, 6000)}  # clauses, words
-LATER = 5  # the epoch timed besides the first
-REPEATS = 5  # our epochs are short enough for chance to show, so each is a median
-PEER_ROWS = 150  # a peer's epoch is scaled up from this many rows
-TARGETS = {"this processor": {}, "AVX2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"}}
-TARGETS["generic"] = {"NUMBA_CPU_NAME": "generic"}
+PAPER = {"MR": (3000, 5000), "R8": (2500, 5000)}  # clauses, words
+READINGS = {
+    "our reading": {"weighted": True, "vote_limit": 8000, "specificity": 2.0},
+    "as stated": {"vote_limit": 80, "specificity": 9.0},
+}
+EPOCHS = 3  # the last is timed
+REPEATS = 2  # of each timing, of which the shorter counts
+PEER_ROWS = 100  # a peer's epoch is scaled up from this many rows
+TABLE = Path(__file__).parents[2] / "outputs/report/benchmarks/engine_speed.csv"
 
 
 def seconds(call, *arguments, clock=time.process_time, **options):
@@ -42,50 +39,26 @@ def compile_kernels():
         model.fit(train.text, train.label).predict(["a"])
 
 
-def epoch_seconds(blank, X, y, threads=(1,), clock=time.process_time):
-    """Give the median time of each epoch for each number of threads, and a trained machine."""
-    times = []
-    for _ in range(REPEATS):
-        machines = [copy.deepcopy(blank).set_params(n_jobs=n) for n in threads]
-        times.append([[seconds(m.partial_fit, X, y, clock=clock) for m in machines] for _ in range(LATER)])
-    return np.median(times, axis=0).T, machines[0]
-
-
-@cache
-def problem(name, paper=True):
-    """Give an unfitted machine, shuffled training rows with their classes, and test rows."""
-    corpus = load_corpus(name)
-    train = corpus.train.sample(frac=1, random_state=0)
+def problem(name):
+    """Give shuffled training rows with their classes."""
+    train = load_corpus(name).train.sample(frac=1, random_state=0)
     y = np.unique(train.label, return_inverse=True)[1]
-    if paper:
-        machine, options = TsetlinClassifier(PAPER[name][0], 80, 9.0), {"max_features": PAPER[name][1]}
-    else:
-        settings = PlainMachine.suited(RuleClassifier().get_params(), as_targets(y, len(y))).settings
-        machine = TsetlinClassifier(**settings)
-        options = {"max_features": 10_000, "selection": "chi2", "pairs": True}
-    words = fit_features(train.text, y, **options)
-    return (
-        machine.set_params(n_jobs=1, random_state=0),
-        words.transform(train.text),
-        y,
-        words.transform(corpus.test.text),
-    )
+    return fit_features(train.text, y, max_features=PAPER[name][1]).transform(train.text), y
 
 
-def in_library(ours, X, y, indexed):
+def in_library(ours, X, y):
     """Give a pyTsetlinMachine that holds our machine's present state."""
     twin = TsetlinClassifier(**ours.get_params() | {"engine": "pytsetlinmachine"})
     library = twin.partial_fit(X[:1], y[:1], classes=ours.classes_)._engine.machine
     states = zip(ours.weights_.astype(np.uint32), map(to_planes, ours._engine.counters), strict=True)
     library.set_state(list(states))
-    library.indexed = indexed
     library.fit(X[:1].toarray(), y[:1], epochs=0, incremental=True)
     return library
 
 
-def library_epoch(ours, X, y, indexed=False):
+def library_epoch(ours, X, y):
     """Scale up the library's time on some rows, less what a call costs however few its rows."""
-    library, rows = in_library(ours, X, y, indexed), X[-PEER_ROWS - 1 :].toarray()
+    library, rows = in_library(ours, X, y), X[-PEER_ROWS - 1 :].toarray()
     fixed, whole = (seconds(library.fit, rows[:n], y[-len(rows) :][:n], 1, True) for n in (1, len(rows)))
     return (whole - fixed) * len(y) / PEER_ROWS
 
@@ -101,67 +74,23 @@ def other_peers(python, machine, X, y):
     return {name: per_row * len(y) for name, per_row in json.loads(run.stdout.splitlines()[-1]).items()}
 
 
-def compare(what, ours, theirs, peer):
-    print(f"  {what:<12} ours {ours:7.3f} s   {peer:<27} {theirs:8.1f} s   {theirs / ours:6.0f}x", flush=True)
-
-
 def against_peers(python):
-    print(f"One thread. Peers' epochs are scaled up from {PEER_ROWS} rows.")
-    print("pyTsetlinMachine starts from our state: for the first epoch, that after half the rows.")
-    print(f"The others have first learned from {PEER_ROWS} rows.")
-    for name, paper in [("mr", True), ("mr", False), ("r8", True), ("trec", True)]:
-        blank, X, y, test = problem(name, paper)
-        print(name.upper(), "at the paper's settings" if paper else "at the defaults of fuzzy=False")
-        halfway = copy.deepcopy(blank).partial_fit(X[: len(y) // 2], y[: len(y) // 2])
-        (epochs,), machine = epoch_seconds(blank, X, y)
-        compare("epoch 1", epochs[0], library_epoch(halfway, X, y), "pyTsetlinMachine")
-        for indexed in [False, True][: 1 + (name == "mr" and paper)]:
-            peer = "pyTsetlinMachine" + ", indexed" * indexed
-            compare(f"epoch {LATER}", epochs[-1], library_epoch(machine, X, y, indexed), peer)
-            # Ours includes reading the clauses from the counters and indexing them, as after every epoch.
-            machine._read.clear()
-            theirs = seconds(in_library(machine, X, y, indexed).predict, test.toarray())
-            compare("prediction", seconds(machine.predict, test), theirs, peer)
-        if paper and python:
-            for peer, theirs in other_peers(python, blank, X, y).items():
-                compare("epoch 1", epochs[0], theirs, peer)
-    if not python:
-        print("green-tsetlin and tmu were not run: see --peers.")
-
-
-def kernel_alone():
-    for paper in (True, False):
-        blank, X, y, _ = problem("mr", paper)
-        times, one = epoch_seconds(blank, X, y, (1, 2), time.perf_counter)
-        single, double = times.sum(axis=1)
-        settings = "the paper's settings" if paper else "the weighted defaults"
-        print(f"MR, {settings}, {LATER} epochs: one thread {single:.1f} s, two {double:.1f} s,", end=" ")
-        print(f"{single / double:.2f}x")
-        if paper:
-            bandwidth(one, X, y)
-    digests = set()
-    for target, variables in TARGETS.items():
-        run = subprocess.run(
-            [sys.executable, __file__], env=os.environ | variables, capture_output=True, check=True
-        )
-        taken, digest = run.stdout.decode().split()
-        digests.add(digest)
-        print(f"MR, the paper's settings, epoch {LATER}, compiled for {target}: {float(taken):.2f} s")
-    print("All targets learned the same counters." if len(digests) == 1 else "THE TARGETS DISAGREE.")
-
-
-def bandwidth(machine, X, y):
-    updates, train = [], kernel.train
-    kernel.train = lambda *arguments: updates.append(train(*arguments))
-    taken = seconds(machine.partial_fit, X, y)
-    kernel.train = train
-    ours = sum(updates) * machine._engine.padded.shape[-1] / taken / 1e9
-    block = np.ones(10**9 // 8, np.uint64)
-    limit = 1 / min(seconds(np.add, block, 1, out=block) for _ in range(3))
-    print(f"  It rewrites {ours:.1f} GB of counters a second:", end=" ")
-    print(f"{ours / limit:.0%} of the {limit:.1f} GB of adding 1 to a large array")
-
-
-if __name__ == "__main__":
-    (epochs,), machine = epoch_seconds(*problem("mr")[:3])
-    print(epochs[-1], hashlib.sha256(machine._engine.padded.tobytes()).hexdigest())
+    """Time one epoch on one thread. pyTsetlinMachine starts from the same state as our engine."""
+    rows = []
+    for name, (n_clauses, _) in PAPER.items():
+        X, y = problem(name)
+        for reading, settings in READINGS.items():
+            machine = TsetlinClassifier(n_clauses, n_epochs=EPOCHS - 1, random_state=0, **settings).fit(X, y)
+            pairs = [
+                (seconds(copy.deepcopy(machine).partial_fit, X, y), library_epoch(machine, X, y))
+                for _ in range(REPEATS)
+            ]
+            ours, theirs = np.min(pairs, axis=0)
+            rows.append((f"{name}, {reading}", f"{ours:.2f}", f"{theirs:.0f}", f"{theirs / ours:.0f}"))
+            print(*rows[-1], sep="\t", flush=True)
+            if python and reading == "as stated":
+                first = seconds(TsetlinClassifier(**machine.get_params()).partial_fit, X, y)
+                for peer, taken in other_peers(python, machine, X, y).items():
+                    print(f"  The first epoch is {taken / first:.0f} times as fast as that of {peer}")
+    columns = ["CPU seconds for epoch 3", "Ours", "pyTsetlinMachine", "Ratio"]
+    pd.DataFrame(rows, columns=columns).to_csv(TABLE, index=False)

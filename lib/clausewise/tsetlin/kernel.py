@@ -13,6 +13,9 @@ Forgetting is deferred. Row n of the `noise` table holds sums of n such draws; a
 pending steps and a random offset into the table's columns, and a counter's true value is the stored one less
 its entry, floored at 0. As a text lacks most features, only a "+1" under "absent" has to visit a whole half.
 Votes and clause outputs are always those of the true values.
+
+An epoch's time goes to waiting for memory: the paper's machines have tens of megabytes of counters a class.
+So a vote reads bits, and then one counter of each clause that they would silence.
 """
 
 from typing import NamedTuple
@@ -417,16 +420,13 @@ def within_budget(shard: Shard, i: int, max_literals: int, draw: np.uint64) -> b
 @not_inlined
 def give_feedback(
     shard: Shard, features: Ints, target: int, total: int, rules: Rules, seed: np.uint64
-) -> int:
-    """Pick clauses, the more the further the class sum is from its goal, and apply each one's rule.
-
-    Returns how many of them had fired.
-    """
+) -> None:
+    """Pick clauses, the more the further the class sum is from its goal, and apply each one's rule."""
     limit = rules.vote_limit
     clipped = min(max(total, -limit), limit)
     chance = limit - clipped if target else limit + clipped  # out of 2T
     if chance == 0:
-        return 0
+        return
     marks, n = shard.marks, shard.clauses.size
     for i in range(np.uint64(n)):
         marks[i] = 128 * (below(mix(seed, np.int64(shard.clauses[i])), 2 * limit) < chance)
@@ -462,7 +462,6 @@ def give_feedback(
             shard.weights[c] += rules.weighted
         else:
             type_ib(shard, c, draw)
-    return n_fired
 
 
 @inlined
@@ -493,12 +492,8 @@ def train(
     board: Longs,
     seat: int,
     stop: Longs,
-) -> int:
-    """Learn from the given rows of a CSR matrix in order, and leave the counters at their true values.
-
-    Returns the number of Type Ia and Type II updates, from which the memory traffic follows.
-    """
-    n_updates = 0
+) -> None:
+    """Learn from the given rows of a CSR matrix in order, and leave the counters at their true values."""
     for i in range(shard.clauses.size):
         for half in (NEEDS, FORBIDS):
             flush(shard, i, half, mix(mix(seed, rows.size), np.int64(shard.clauses[i])))
@@ -507,9 +502,8 @@ def train(
         total = pool_votes(board, seat, step, vote(shard, features), stop)
         if load_shared(stop, 0):
             break
-        n_updates += give_feedback(shard, features, np.int64(targets[step]), total, rules, mix(seed, step))
+        give_feedback(shard, features, np.int64(targets[step]), total, rules, mix(seed, step))
     for i in range(shard.clauses.size):
         for half in (NEEDS, FORBIDS):
             if shard.pending[i, half]:
                 flush(shard, i, half, seed)
-    return n_updates
