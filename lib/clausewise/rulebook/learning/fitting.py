@@ -175,7 +175,7 @@ def name_some(labels: Sequence[Any]) -> str:
 
 def warn_of_labels_without_rules(book: Book) -> None:
     """Name the labels that no rule speaks for."""
-    if bare := sorted(set(book.labels) - {rule.label for rule in book.rules}):
+    if bare := sorted(set(book.labels) - {rule.label for rule in book.rules} - {book.otherwise}):
         if book.n_terms == book.max_terms or (book.max_terms or np.inf) < len(book.labels):
             remedy = f"Raise max_terms to at least {book.n_terms + len(bare):,} to give each label a rule."
         elif book.min_precision:

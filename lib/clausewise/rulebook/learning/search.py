@@ -69,7 +69,8 @@ class Search:
         self.reset()
 
     def clear(self) -> None:
-        """Forget all rules, so that a search can serve many books."""
+        """Forget all rules and refusals, so that a search can serve many books."""
+        self._barred, self._refused_rules = [], set()
         self.pool, self._compounds = self.pool[: self._starts["last"][0]], []
         self.restart(self.weights)
 
@@ -170,8 +171,9 @@ class Search:
         n_own = (self.targets @ self.weights.astype(np.float32))[rules["label"][learned]]
         rules["l2"][learned] = self.l2 * doubts(hits, support, n_own, self.weights.sum())
 
-    def _add(self, n_terms: int) -> None:
-        n_offers, found = _OFFERS_PER_TERM * n_terms + 20, []
+    def offers(self, n_offers: int) -> tuple[Rules, Floats]:
+        """Give the most promising rules of one term, at a weight of 0, and their estimated merits."""
+        found = []
         by_text, floor = kernels.unsigned(self._by_text), self.least_merit / 3
         for label, (numbers, doubt) in enumerate(self._candidates):
             sums = kernels.residuals(self.state, *by_text, len(self.terms), label)
@@ -185,7 +187,11 @@ class Search:
         best = _highest(merits, n_offers)
         offers = self._term_rules(numbers[best], labels[best])
         offers["l2"] = self.l2 * doubt[best]
-        kernels.add_best(self.state, self.pool, offers, merits[best], n_terms, MIN_MERIT)
+        return offers, merits[best]
+
+    def _add(self, n_terms: int) -> None:
+        offers, merits = self.offers(_OFFERS_PER_TERM * n_terms + 20)
+        kernels.add_best(self.state, self.pool, offers, merits, n_terms, MIN_MERIT)
         self.rules = np.concatenate([self.rules, offers[offers["weight"] > 0]], dtype=RULE)
 
     def cover(self) -> bool:
