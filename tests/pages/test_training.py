@@ -119,6 +119,7 @@ def test_an_edited_file_is_never_replaced(folder, name, capsys):
 def test_the_page_labels_a_message_and_searches_the_rules_offline(home, page):
     page.goto((home / FOLDER / "index.html").as_uri())
     assert "Rows without a label were not used: 5" in page.inner_text(".findings")
+    assert "a plain one without that floor" in page.inner_text(".findings")
     page.fill("#message", "Why was I CHARGED?")
     assert page.inner_text("#answer .label") == HOSTILE
     assert "charged" in page.inner_text("#answer code")
