@@ -62,9 +62,9 @@ class Tables:
     ----------
     terms : list of (Term, tags)
     steps, gates : list of dict
-        Each has its fields, the `tags` that it gives, a `level` above those of its kind that it reads, and a
-        `cue`: a tag without which it need not be tried. Steps run before gates. A step's `reach` is the
-        most tokens that one of its walls can have.
+        Each has its fields, the `tags` that it gives, and a `level` above those of its kind that it reads.
+        Its `cue` and `partner` are the rarest tags that it needs. Steps run before gates. A step's `reach`
+        is the most tokens that one of its walls can have.
     rules, labels : list of dict
         A label's `rank` is its place in sorted order, from 1.
     """
@@ -98,11 +98,11 @@ class Tables:
         self.steps: list[Row] = []
         self.gates: list[Row] = []
         # A term that many rules use is likely to be common in texts too, and so a poor cue.
-        commonness = [sum(len(given[source]) for source in sources) for sources in self._sources]
-        uses = Counter(tag for part in self._levels for tag in part.needs)
+        uses = Counter(source for part in self._levels for tag in part.needs for source in self._sources[tag])
+        commonness = [sum(uses[source] ** 2 for source in sources) for sources in self._sources]
         for part, level in self._levels.items():
-            cue = min(part.needs, key=lambda tag: (tag == EVERY_TEXT, commonness[tag] * uses[tag]))
-            row = {"level": level, "cue": cue, **part._asdict(), "tags": given[part]}
+            cues = sorted(set(part.needs) - {EVERY_TEXT}, key=commonness.__getitem__)[:2] or [EVERY_TEXT]
+            row = {"level": level, "cue": cues[0], "partner": cues[-1], **part._asdict(), "tags": given[part]}
             if isinstance(part, Step):
                 self.steps.append({"step": len(self.steps) + 1, **row, "reach": self._length(part.walls)})
             else:
