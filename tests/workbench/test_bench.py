@@ -138,6 +138,33 @@ def test_lists_otherwise_and_examples_are_edited_and_saved(bench, tmp_path):
     assert bench.examples().empty
 
 
+def test_suggestions_are_measured_and_mend_the_book_but_never_repeat_a_rejection(bench, table):
+    bench.reject(3)
+    bench.change(1, locked=False)
+    found = bench.suggest()
+    assert found.gain.is_monotonic_decreasing and "refund" not in found.when.tolist()
+    assert set(found.examples[0]) <= set(table.text[used(bench)])
+    for _ in range(2):
+        best, wrong, size = bench.suggest(1).iloc[0], len(bench.mistakes()), len(bench.rules())
+        bench.add(best.when, best.label, best.points)
+        assert len(bench.mistakes()) == wrong - best.fixed + best.broken < wrong
+        assert len(bench.rules()) == size + pd.isna(best.rule)
+    assert bench.book.predict(["robbed", "charged"]).tolist() == ["theft", "money"]
+
+
+def test_refitting_and_filling_gaps_leave_accepted_and_rejected_rules_alone(bench, table):
+    wide = bench.add("card", "post", 9)
+    bench.reject(3)
+    accepted = bench.rules().query("locked")[["when", "points"]]
+    bench.refit()
+    assert bench.rules().points[wide] < 9 and bench.book.predict(["card stolen"]).tolist() == ["theft"]
+    bench.fill_gaps(2)
+    assert bench.rules().loc[accepted.index, ["when", "points"]].equals(accepted)
+    assert bench.book.predict(["robbed", "charged"]).tolist() == ["theft", "money"]
+    for book in (bench.book, bench.book.update(table.text, table.label, add_terms=5)):
+        assert "refund" not in book.rules().rule.tolist()
+
+
 def test_problems_go_by_the_lasting_numbers(bench):
     bench.remove(1)
     number = bench.add("card", "money", 9)

@@ -32,7 +32,7 @@ from clausewise.rulebook.language import (
 from clausewise.rulebook.matching import TokenIndex, points
 
 KINDS = ["can never apply", "harms", "contradicts", "misspelt", "repeats", "lies within", "never applies"]
-_MANY_TEXTS = 1_000  # among so many, one or two are no evidence
+_FEW_TEXTS, _MANY_TEXTS = 100, 1_000  # the more texts, the more of them it takes to be evidence
 _SHORTEST = 5  # most shorter words are one letter from another word
 _COMMONER = 25  # a slip is at least this many times rarer in the texts than the word that was meant
 _BATCH = 20_000
@@ -306,7 +306,7 @@ def _of_harm(book: Book, sample: Sample, applied: csr_array) -> Iterator[Problem
             )
         return counts
 
-    least = 1 + (sample.labelled.sum() >= _MANY_TEXTS)
+    least = 1 if sample.labelled.sum() < _FEW_TEXTS else 2
     fixed = right_without(wrong & sample.labelled[rows])
     checked = ~wrong & (fixed >= least)[rules]
     broken = np.bincount(rules[checked], minlength=len(book.rules)) - right_without(checked)

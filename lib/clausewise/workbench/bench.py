@@ -23,6 +23,7 @@ from clausewise.evaluation.problems import find_problems
 from clausewise.evaluation.sample import Sample, as_list
 from clausewise.rulebook.book import Approval, Book, Example, Rejected, Rule
 from clausewise.rulebook.estimator import RuleBook
+from clausewise.rulebook.explanation import rule_table
 from clausewise.rulebook.language import Condition, parse_term
 from clausewise.rulebook.matching import failing_examples
 from clausewise.rules.targets import as_targets
@@ -95,11 +96,10 @@ class Workbench:
     def rules(self) -> pd.DataFrame:
         """List the rules and their evidence. The index, `rule`, is a number that lasts through edits."""
         now = self._now
-        known = np.flatnonzero(now.sample.labelled)
-        table = self.book.rules(
-            *([cells[row] for row in known] for cells in (now.sample.texts, now.sample.labels))
-        )
-        table = table.rename(columns={"rule": "when"}).assign(support=list(map(len, now.columns)))
+        every = np.arange(len(now.keys))
+        truth = np.stack([now.sample.has(label, every) for label in now.book.labels], axis=1)
+        table = rule_table(now.book, now.sample.texts, truth).rename(columns={"rule": "when"})
+        table["precision"] = list(map(now.sample.precision, table.label, now.columns))
         return table.set_axis(pd.Index(now.numbers, int, name="rule"))
 
     def mistakes(self) -> pd.DataFrame:
@@ -196,9 +196,17 @@ class Workbench:
         """
         check_number("n", n, 1, whole=True)
         now, rows = self._needs_labels("Suggesting rules"), []
-        found = self._adviser.suggest(now.book, now.on(np.flatnonzero(now.sample.labelled)), n)
-        for move in found:
+        moves = self._adviser.suggest(now.book, now.on(np.flatnonzero(now.sample.labelled)), max(2 * n, 40))
+        offered: list[tuple[Any, set[int]]] = []
+        for move in sorted(moves, key=lambda move: -move.gain):
             matches = now.matches(move.when)
+            earlier = [] if move.replaces is None else now.columns[move.replaces]
+            moved = set(np.setxor1d(matches, earlier).tolist())
+            if len(rows) == n or any(
+                x == move.label and len(moved & own) > len(moved) / 2 for x, own in offered
+            ):
+                continue  # it would mostly repeat a better one
+            offered.append((move.label, moved))
             new, number = Rule(move.label, move.points, move.when), None
             if move.replaces is not None:
                 number, old = now.numbers[move.replaces], now.book.rules[move.replaces]
@@ -238,7 +246,7 @@ class Workbench:
         add_terms = self._desk.gap if add_terms is None else add_terms
         check_number("add_terms", add_terms, 0, whole=True)
         applied = now.on(np.flatnonzero(now.sample.labelled))
-        book = self._adviser.grow(now.book, applied, now.book.n_terms + add_terms)
+        book = self._adviser.grow(now.book, applied, add_terms)
         self._desk.commit_book(book, f"Filled gaps. New rules: {len(book.rules) - len(now.book.rules):,}")
 
     def set_list(self, name: str, terms: Iterable[str] | None) -> None:
@@ -328,11 +336,11 @@ class Workbench:
     def _adviser(self) -> Any:
         from clausewise.rulebook.learning.advice import Adviser  # a trial must not wait for numba
 
-        sample, known = self._now.sample, np.flatnonzero(self._now.sample.labelled)
+        sample, known = self._now.sample, np.flatnonzero(self._now.sample.labelled).tolist()
         targets = as_targets(
             [sample.labels[row] for row in known], len(known), None, self._model.class_weight
         )
-        return Adviser([sample.texts[row] for row in known], targets, self._now.book.banned)
+        return Adviser([sample.texts[row] for row in known], targets)
 
     def _commit(self, after: Version, verb: str, number: int) -> int:
         rule = (after if number in after.numbers else self._now).rule(number)

@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import threading
 import time
 import uuid
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -85,7 +87,7 @@ class Desk:
             return
         if path not in self.digests:
             try:
-                with path.open("rb") as file:
+                with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
                     theirs = read_book(file, path.name)
             except ValueError:
                 theirs = None
@@ -118,29 +120,31 @@ class Drafts:
     """
 
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._editor = desk, uuid.uuid4().hex[:8]
+        self._desk, self._editor, self._lock = desk, uuid.uuid4().hex[:8], threading.Lock()
         self._saved, self._digest = desk.saved, _digest(as_yaml(desk.saved))
         self._file: Path | None = None
 
-    def _name(self, book: str = "", editor: str = "") -> str:
+    def _names(self) -> tuple[str, str]:
         if self._saved is not self._desk.saved:
             self._saved, self._digest = self._desk.saved, _digest(as_yaml(self._desk.saved))
-        path = _digest(bytes(self._desk.path)) if self._desk.path else "none"
-        return f"{book or self._digest}-{path}-{editor or self._editor}.yaml"
+        return self._digest, _digest(bytes(self._desk.path)) if self._desk.path else self._editor
 
     def keep(self) -> None:
         """Bring this editor's draft up to date."""
-        earlier, self._file = self._file, cache_dir("drafts") / self._name() if self._desk.unsaved else None
-        if self._file:
-            write_book(self._desk.current.book, self._file)
-        if earlier and earlier != self._file:
-            earlier.unlink(missing_ok=True)
+        with self._lock:
+            file = cache_dir("drafts") / "{}-{}-{}.yaml".format(*self._names(), self._editor)
+            earlier, self._file = self._file, file if self._desk.unsaved else None
+            if self._file:
+                write_book(self._desk.current.book, self._file)
+            if earlier and earlier != self._file:
+                earlier.unlink(missing_ok=True)
 
     def others(self) -> list[Path]:
-        """List other editors' drafts of this book, or of another state of its file, latest first."""
-        patterns = [self._name(editor="*"), *([self._name("*", "*")] if self._desk.path else [])]
-        found = {path for pattern in patterns for path in cache_dir("drafts").glob(pattern)} - {self._file}
-        return sorted(filter(None, found), key=lambda path: -path.stat().st_mtime)
+        """List the drafts of this book, or of its file, that differ from the current book, latest first."""
+        (book, file), folder = self._names(), cache_dir("drafts")
+        found = {*folder.glob(f"{book}-*.yaml"), *folder.glob(f"*-{file}-*.yaml")}
+        current = as_yaml(self._desk.current.book) if found else b""
+        return sorted((x for x in found if x.read_bytes() != current), key=lambda x: -x.stat().st_mtime)
 
     def offer(self) -> str | None:
         """Describe the latest of those."""
@@ -159,7 +163,8 @@ class Drafts:
                 with path.open("rb") as file:
                     self._desk.commit_book(read_book(file, path.name), "Restored the unsaved edits")
                 self.keep()
-            path.unlink()
+            if path != self._file:
+                path.unlink()
 
 
 def as_yaml(book: Book) -> bytes:

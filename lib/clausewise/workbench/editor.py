@@ -1,8 +1,10 @@
 """The editor: a widget that answers the requests of static/editor.js. Its stored state holds no text."""
 
 import os
+import threading
 import warnings
 from dataclasses import replace
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -21,18 +23,20 @@ from clausewise.workbench import PAGE, panels
 from clausewise.workbench.desk import Desk, Drafts
 from clausewise.workbench.panels import Json
 from clausewise.workbench.results import in_words
-from clausewise.workbench.versions import with_labels
+from clausewise.workbench.versions import Version, with_labels
 from clausewise.workbench.writing import (
     NEW,
     as_condition,
     as_label,
     joined,
+    listed_terms,
     with_written,
     without,
     written_terms,
 )
 
 _STATIC = files("clausewise.workbench") / "static"
+_PAUSE = 0.3  # seconds from an edit to its draft, in which the view gets its answers first
 _AS_IN_PYTHON = {"accept", "change", "reject", "remove", "refit", "fill_gaps", "remove_example"}
 
 
@@ -46,15 +50,22 @@ class Editor(anywidget.AnyWidget):
     def __init__(self, bench: Any, desk: Desk) -> None:
         super().__init__(page=PAGE in os.environ)
         self.actions = Actions(bench, desk)
+        self.drafting = threading.Timer(_PAUSE, self._keep)
         self.on_msg(self._answer)
         desk.listeners.append(self._refresh)
 
     def _refresh(self) -> None:
         self.send({"state": self.actions.state()})
+        self.drafting.cancel()
+        self.drafting = threading.Timer(_PAUSE, self._keep)
+        self.drafting.daemon = False  # a kernel that is shut down waits for it
+        self.drafting.start()
+
+    def _keep(self) -> None:
         try:
             self.actions.drafts.keep()
         except (OSError, ValueError) as error:
-            warnings.warn(f"No draft is being kept, so save soon. {error}", stacklevel=2)
+            self.send({"notice": f"No draft is being kept, so save soon. {error}"})
 
     def _answer(self, _: Any, request: Json, __: Any) -> None:
         reply: Json = {"error": "Something failed in Python. Your edits are still here."}
@@ -77,6 +88,7 @@ class Actions:
         self._bench, self._desk, self.drafts = bench, desk, Drafts(desk)
         self._sent: dict[int, Rule] = {}
         self._written: set[Path] = set()
+        self._panel = lru_cache(4)(self._draw)
 
     def do(self, action: str, values: Json) -> Json:
         """Answer a request. After an edit, say what it was and what it did."""
@@ -125,7 +137,9 @@ class Actions:
             return {"error": str(error)}
 
     def on_panel(self, tab: str, kind: str | None, limit: int) -> Json:
-        now = self._desk.current
+        return self._panel(self._desk.current, tab, kind, limit)
+
+    def _draw(self, now: Version, tab: str, kind: str | None, limit: int) -> Json:
         match tab:
             case "Mistakes":
                 return panels.mistakes(now, kind, limit)
@@ -170,6 +184,12 @@ class Actions:
     def on_strike(self, rule: int, place: int) -> None:
         """Strike a term out of a rule. The old wording counts as rejected, and is not learned again."""
         now, old = self._desk.current, self._desk.current.rule(rule)
+        listed = dict(enumerate(listed_terms(now.book, old.when), len(written_terms(old.when))))
+        if place in listed:
+            name, term, rest = listed[place]
+            book = now.book.with_lists({**now.book.lists, name: rest})
+            self._desk.commit(now.moved(book, now.numbers), f"Struck {term} out of the list @{name}", rule)
+            return
         rejected = (*now.book.rejected, Rejected(old.label, old.when))
         after = now.with_rule(rule, replace(old, when=_struck(old.when, place)), rejected=rejected)
         self._desk.commit(after, f"Struck {written_terms(old.when)[place]} out of rule {rule}", rule)
@@ -226,11 +246,11 @@ class Actions:
 
 def _struck(condition: Condition, place: int) -> Condition:
     if place >= len(written_terms(condition)):
-        raise ValueError(f"This rule has no term {place + 1}.")
+        raise ValueError(f"The condition has no term {place + 1} of its own.")
     if not (left := without(condition, place)):
         raise ValueError("Nothing would be left of the rule. Reject it instead.")
     return left
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= 80 else f"{text[:79]}…"
+    return text if len(text) <= 64 else f"{text[:63]}…"

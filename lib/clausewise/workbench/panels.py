@@ -10,13 +10,13 @@ import numpy as np
 from clausewise.data.tokens import tokenize
 from clausewise.evaluation.sample import Rows, as_list
 from clausewise.rulebook.book import Rule
-from clausewise.rulebook.language import Condition, terms_in
+from clausewise.rulebook.language import Condition, bind, terms_in
 from clausewise.rulebook.matching import TokenIndex, counted
 from clausewise.rulebook.words import RuleError
 from clausewise.workbench.desk import Desk
 from clausewise.workbench.results import in_words, marked
 from clausewise.workbench.versions import Version, effect
-from clausewise.workbench.writing import NEW, without, written_terms
+from clausewise.workbench.writing import NEW, listed_terms, without, written_terms
 
 Json = dict[str, Any]
 _MAX_MEASURED = 40  # terms of one rule, each of which is measured by leaving it out
@@ -110,9 +110,9 @@ def preview(now: Version, after: Version, number: int, group: str, limit: int) -
     if not now.has_labels:
         names = {"changed": "decided by it" if as_it_is else "would change"}
     elif as_it_is:
-        names = {"others": "other labels", "fixed": "right thanks to it", "broken": "wrong because of it"}
+        names = {"others": "other labels", "fixed": "made right", "broken": "made wrong"}
     else:
-        names = {"others": "other labels", "fixed": "would be fixed", "broken": "would break"}
+        names = {"others": "other labels", "fixed": "would fix", "broken": "would break"}
     labels = Counter(label for row in rows.tolist() for label in as_list(now.sample.labels[row]))
     commonest = max(
         labels, key=lambda label: (label is not None, labels[label], label == rule.label), default=None
@@ -135,11 +135,16 @@ def preview(now: Version, after: Version, number: int, group: str, limit: int) -
 
 def _terms(now: Version, rule: Rule, rows: Rows) -> list[Json]:
     """Give each term the texts that the rule would lose without it or, if it `narrows`, would gain."""
-    terms: list[Json] = [{"text": str(part)} for part in written_terms(rule.when)]
-    for place, term in enumerate(terms if len(terms) <= _MAX_MEASURED else []):
-        if left := without(rule.when, place):
-            differing = np.setxor1d(rows, others := now.matches(left), assume_unique=True)
-            term |= _record(now, rule.label, differing) | {"narrows": len(others) > len(rows)}
+    written, listed = written_terms(rule.when), listed_terms(now.book, rule.when)
+    terms: list[Json] = [{"text": str(part)} for part in written]
+    terms += [{"text": str(term), "list": name} for name, term, _ in listed]
+    if len(terms) <= _MAX_MEASURED:
+        shorter = [without(rule.when, place) for place in range(len(written))]
+        shorter += [bind(rule.when, {**now.book.lists, name: rest}) for name, _, rest in listed]
+        for term, left in zip(terms, shorter, strict=True):
+            if left:
+                differing = np.setxor1d(rows, others := now.matches(left), assume_unique=True)
+                term |= _record(now, rule.label, differing) | {"narrows": len(others) > len(rows)}
     return terms if terms[1:] else []
 
 
@@ -153,13 +158,17 @@ def error_in(when: str, error: RuleError) -> Json:
 
 def mistakes(now: Version, kind: str | None, limit: int) -> Json:
     """List the texts of one kind of mistake, with the rules behind each. The commonest kinds come first."""
-    wrong = np.flatnonzero(now.sample.labelled & ~now.right)
+    wrong, covered = np.flatnonzero(now.sample.labelled & ~now.right), now.covered
     pairs = zip(wrong.tolist(), now.answers(wrong), strict=True)
-    kinds = [f"{in_words(now.sample.labels[row])} taken for {in_words(answer)}" for row, answer in pairs]
+    kinds = [
+        in_words(now.sample.labels[row])
+        + (f" taken for {in_words(answer)}" if covered[row] else ", with no rule")
+        for row, answer in pairs
+    ]
     counts = Counter(kinds)
     order = sorted(range(len(wrong)), key=lambda place: (-counts[kinds[place]], kinds[place]))
     groups = {"All mistakes": wrong[order]} if now.has_labels else {}
-    groups["No rule applies"] = np.flatnonzero(~now.covered)
+    groups["No rule applies"] = np.flatnonzero(~covered)
     groups |= {name: wrong[[each == name for each in kinds]] for name, _ in counts.most_common(_N_KINDS)}
     rows = groups.get(str(kind), next(iter(groups.values())))
     cards, applied, rules = _cards(now, rows[:limit]), counted(now.book, now.on(rows[:limit])), now.book.rules

@@ -20,7 +20,7 @@ _MAX_CELLS = 200_000_000
 _BATCH = 50_000  # texts
 _FEW = 10  # rules, beyond which it is quicker to match them together
 _ENOUGH = 300  # texts, from which to choose a rule's points
-_LEAST_SPREAD = 4.0  # in log-odds, of the prior on a new rule's points
+_LEAST_SPREAD = 2.0  # in log-odds, of the prior on a new rule's points
 
 
 Measured = tuple[Rule, Rows]  # a rule, and the texts that it applies to
@@ -90,7 +90,7 @@ class Version:
         for own, label in zip(sums, labels, strict=True):
             if label in self.totals:
                 own[:] = self.totals[label][rows]
-        return sums.T + [self.book.start.get(label, 0) for label in labels]
+        return sums.T + np.array([self.book.start.get(label, 0) for label in labels], np.int64)
 
     def sums(self, rows: Rows) -> NDArray[np.int64]:
         """Give points with the answers of `matching.points`, from the totals and not the slower matrix."""
@@ -114,7 +114,7 @@ class Version:
         """Find a rule by its number."""
         if isinstance(number, bool) or not isinstance(number, int | np.integer) or number not in self.numbers:
             raise ValueError(f"The book has no rule {number!r:.40}. Use a number from the index of rules().")
-        return self.numbers.index(number)
+        return self.numbers.index(int(number))
 
     def rule(self, number: Any) -> Rule:
         return self.book.rules[self.place(number)]
@@ -197,7 +197,7 @@ class Version:
             others = np.delete(sums, code, axis=1)
             best = others.max(axis=1)
             margins = sums[:, code] - best - np.log(np.exp(others - best[:, None]).sum(axis=1))
-        spread = max(_LEAST_SPREAD, 2 * usual / book.temperature, -np.median(margins))
+        spread = max(_LEAST_SPREAD, usual / book.temperature, -np.median(margins))
         tried = np.unique(np.geomspace(1, np.clip(4 * spread * book.temperature, 1, MAX_POINTS), 48).round())
         steps, signs = tried / book.temperature, np.where(self.sample.has(label, rows), 1, -1)
         fits = log_expit(signs * (margins + steps[:, None])).sum(axis=1) - (steps / spread) ** 2 / 2

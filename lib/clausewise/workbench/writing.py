@@ -6,7 +6,7 @@ from typing import Any
 
 from clausewise._utils.checks import as_labels
 from clausewise.data.tokens import tokenize
-from clausewise.rulebook.book import Rule, check_rule
+from clausewise.rulebook.book import Book, Rule, check_rule
 from clausewise.rulebook.language import (
     And,
     Condition,
@@ -17,6 +17,7 @@ from clausewise.rulebook.language import (
     Word,
     canonical,
     doubts,
+    lists_in,
     operands_of,
     parse,
     parts_of,
@@ -71,6 +72,16 @@ def as_label(now: Version, label: Any) -> Any:
 def written_terms(condition: Condition) -> list[Condition]:
     """List the terms and lists of a condition, in the order in which they are written."""
     return [part for part in parts_of(condition) if not operands_of(part)]
+
+
+def listed_terms(book: Book, condition: Condition) -> list[tuple[str, Term, tuple[Term, ...]]]:
+    """For each term of a condition's lists, give the list's name, the term, and the list without it."""
+    lists = {name: book.lists[name] for name in sorted(lists_in(condition)) if len(book.lists[name]) > 1}
+    return [
+        (name, term, own[:at] + own[at + 1 :])
+        for name, own in lists.items()
+        for at, term in enumerate(own[:100])
+    ]
 
 
 def without(condition: Condition, place: int) -> Condition | None:

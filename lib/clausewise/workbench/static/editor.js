@@ -3,6 +3,7 @@
 
 const OPERATOR = /("[^"]*"|\b(?:AND|OR|NOT|EXCEPT|NEAR\/\d+|BEFORE\/\d+)\b)/;
 const PAGE = 30; // texts fetched at a time
+const PATIENCE = 2000; // milliseconds before a wait is announced
 const KEYS = [
   ["↓ ↑", "move"],
   ["A", "accept"],
@@ -32,6 +33,18 @@ function fill(node, ...children) {
   return node;
 }
 
+/** Give a node these children, and touch only those that differ: a long list is slow to lay out again. */
+function patch(node, children) {
+  const wanted = new Set(children);
+  for (const child of [...node.children]) if (!wanted.has(child)) child.remove();
+  let next = node.firstChild;
+  for (const child of children) {
+    if (child === next) next = next.nextSibling;
+    else node.insertBefore(child, next);
+  }
+  return node;
+}
+
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const percent = (share, digits = 0) => (share == null ? "–" : `${(100 * share).toFixed(digits)}%`);
@@ -55,21 +68,23 @@ function meter(precision) {
 }
 
 /** Call the actions of editor.py as functions that return promises. */
-function connect(model, onState) {
+function connect(model, onNews, onSlow) {
   const waiting = new Map();
   const view = Math.random().toString(36).slice(2);
   let serial = 0;
   const listen = (message) => {
-    if (message.state) return onState(message.state);
-    const [resolve, reject] = waiting.get(message.id) ?? [];
+    if (!message.id) return onNews(message);
+    const [resolve, reject, timer] = waiting.get(message.id) ?? [];
     waiting.delete(message.id);
+    clearTimeout(timer);
+    if (!waiting.size) onSlow(false);
     return message.error ? reject?.(new Error(message.error)) : resolve?.(message);
   };
   model.on("msg:custom", listen);
   const call = (action, values = {}) =>
     new Promise((resolve, reject) => {
       const id = `${view}-${++serial}`;
-      waiting.set(id, [resolve, reject]);
+      waiting.set(id, [resolve, reject, setTimeout(onSlow, PATIENCE, true)]);
       model.send({ id, action, values });
     });
   return [call, () => model.off("msg:custom", listen)];
@@ -98,6 +113,7 @@ function latest(task) {
 class Editor {
   rules = new Map();
   rows = new Map(); // a rule's node, kept until the rule changes
+  groups = new Map(); // a label's node
   typed = new Map(); // forms that were changed and not applied, by rule
   items = []; // what the arrow keys move through
   queue = Promise.resolve();
@@ -107,7 +123,11 @@ class Editor {
   filter = { kind: null, panel: PAGE, group: "all", texts: PAGE };
 
   constructor(model, host) {
-    [this.call, this.close] = connect(model, (state) => this.update(state));
+    [this.call, this.close] = connect(
+      model,
+      ({ state, notice }) => (notice ? this.say(notice, true) : this.state && this.update(state)),
+      (isSlow) => fill(this.slow, isSlow && "Waiting for Python…"),
+    );
     this.loadPanel = latest(() => this.drawPanel().catch((error) => this.say(error.message, true)));
     this.loadTrial = latest(() => this.drawTrial().catch((error) => this.say(error.message, true)));
     this.loadSearch = latest(async () => {
@@ -117,6 +137,7 @@ class Editor {
     });
     this.build(model.get("page"));
     host.append(this.root);
+    if (model.get("page")) addEventListener("beforeunload", (event) => this.typed.size && event.preventDefault());
     this.run(async () => {
       const opened = await this.ask("open");
       this.update(opened);
@@ -138,13 +159,15 @@ class Editor {
   run(task) {
     this.queue = this.queue.then(async () => {
       const focused = this.root.contains(document.activeElement);
-      this.warning = null;
+      [this.warning, this.busy] = [null, true];
       try {
         await task();
         if (this.warning) this.say(this.warning, true);
       } catch (error) {
         this.say(error.message, true);
       }
+      this.busy = false;
+      if (this.stale) this.refreshForm();
       const now = document.activeElement;
       if (focused && (now === document.body || now.disabled)) this.list.focus({ preventScroll: true });
     });
@@ -175,15 +198,15 @@ class Editor {
         autocapitalize: "off",
         rows: 1,
       }),
-      points: field("input", "points", { type: "number", step: 1 }),
+      points: field("input", "points", { type: "number", step: 1, title: "Leave it empty for the points that fit best" }),
       priority: field("input", "priority", { type: "number", step: 1, min: 0 }),
-      note: field("input", "note", { placeholder: "Why this rule is here" }),
+      note: field("input", "note", { placeholder: "Why it is here" }),
     };
     const { label, when, points, priority, note } = this.fields;
     const labelled = (text, input) => el(`label.field.${text.toLowerCase()}`, {}, quiet(text), input);
     this.search = el("input", {
       type: "search",
-      placeholder: "Search rules, labels and notes",
+      placeholder: "Search words, labels, notes",
       "aria-label": "Search",
       oninput: () => this.loadSearch(),
     });
@@ -228,6 +251,7 @@ class Editor {
         "div.footer",
         {},
         (this.status = el("div.status", { role: "status" })),
+        (this.slow = el("div.slow.bad", { role: "status" })),
         el("div.keys", {}, KEYS.map(([key, does]) => el("span", {}, el("kbd", {}, key), does))),
       ),
       (this.popup = el("div.popup")),
@@ -248,6 +272,11 @@ class Editor {
     this.drawHeader();
     if (this.found) this.loadSearch();
     else this.loadPanel();
+    this.stale = true;
+    if (!this.busy) this.refreshForm(); // else the task may go on to another rule, which saves one trial
+  }
+
+  refreshForm() {
     if (!this.form) return;
     if (this.form.rule != null && !this.present.has(this.form.rule)) this.show(this.blank());
     else this.show(this.form.rule == null || this.form.dirty ? this.form : this.formOf(this.form.rule));
@@ -279,7 +308,7 @@ class Editor {
         change(...(scores.accuracy ?? scores.coverage)),
         this.button("link.effect", changes, () => this.open("Changes")),
       ),
-      scores.accuracy && tile("No rule", el("strong.figure", {}, percent(1 - scores.coverage[1], 1))),
+      scores.accuracy && el("div.uncovered", {}, tile("No rule", el("strong.figure", {}, percent(1 - scores.coverage[1], 1)))),
       aside.texts > 0 &&
         tile(
           `${number(aside.texts)} kept aside${aside.asked ? `, scored ${count(aside.asked, "time")}` : ""}`,
@@ -335,11 +364,11 @@ class Editor {
     const data = tab === "Rules" ? null : await this.ask("panel", { tab, kind, limit });
     if (tab !== this.tab) return;
     this.items = [];
-    const top = this.list.scrollTop;
+    const top = tab === "Rules" ? null : this.list.scrollTop;
     const focused = this.list.contains(document.activeElement);
-    fill(this.list, this[`draw${tab}`](data));
-    this.list.scrollTop = top;
-    if (focused) this.list.focus({ preventScroll: true });
+    patch(this.list, [this[`draw${tab}`](data)].flat(2).filter(Boolean));
+    if (top) this.list.scrollTop = top;
+    if (focused && !this.list.contains(document.activeElement)) this.list.focus({ preventScroll: true });
     this.mark();
   }
 
@@ -386,14 +415,13 @@ class Editor {
     }
     const sections = [...groups].filter(([, rules]) => rules.length);
     if (!sections.length) return empty(this.state.order.length ? "No rule is left to show." : "No rules yet.");
-    return sections.map(([label, rules]) =>
-      el(
-        "div.group",
-        {},
-        el("div.heading", {}, labelTag(label), quiet(this.state.scores.accuracy ? "texts · precision" : "texts")),
-        rules.map((rule) => this.item(rule.rule, this.ruleRow(rule), () => this.showRule(rule.rule))),
-      ),
-    );
+    const columns = this.state.scores.accuracy ? "texts · precision" : "texts";
+    return sections.map(([label, rules]) => {
+      const group = this.groups.get(label) ?? el("div.group", {}, el("div.heading", {}, labelTag(label), quiet(columns)));
+      this.groups.set(label, group);
+      const rows = rules.map((rule) => this.item(rule.rule, this.ruleRow(rule), () => this.showRule(rule.rule)));
+      return patch(group, [group.firstChild, ...rows]);
+    });
   }
 
   ruleRow(rule) {
@@ -428,7 +456,7 @@ class Editor {
         "div.about",
         {},
         text.label != null && labelTag(text.label, text.own === false ? "other" : ""),
-        text.before != null && quiet("was ", labelTag(text.before)),
+        text.before != null && text.before !== text.label && quiet("was ", labelTag(text.before)),
         text.right !== true || text.before != null
           ? el(`span.${verdict[text.right]}`, {}, text.before != null ? "now " : "gets ", labelTag(text.answer))
           : el("span.good", { title: "The book gets this text right" }, "✓"),
@@ -498,9 +526,10 @@ class Editor {
       const { label, when, points, rule } = found;
       const kind = el("span.badge", {}, rule == null ? "new rule" : `rewords rule ${rule}`);
       const heading = el("div.about", {}, kind, labelTag(label), el("span.effect", {}, effect(found)));
+      const old = rule != null && el("s.remark", {}, this.rules.get(rule).when);
       const examples = found.examples.map((text) => el("div.remark", { dir: "auto" }, text));
       const form = () => ({ ...(rule == null ? this.blank() : this.formOf(rule)), label, when, points });
-      return this.item(`${label} ${when}`, el("div.item.card", {}, heading, condition(when), examples), () =>
+      return this.item(`${label} ${when}`, el("div.item.card", {}, heading, condition(when), old, examples), () =>
         this.show({ ...form(), dirty: true, suggested: true }),
       );
     });
@@ -534,22 +563,20 @@ class Editor {
       return el("form.row", { onsubmit: submit }, inputs, el("button", {}, label), ...others);
     };
     const input = (name, title, value = "", more = {}) =>
-      el(`input.${name === "name" || name === "label" ? "short" : ""}`, {
-        ...{ name, value, placeholder: title, "aria-label": title, ...more },
-      });
+      el("input", { name, value, placeholder: title, "aria-label": title, ...more });
     const remove = (action, values) => this.button("link", "Remove", () => this.edit(action, values));
     const list = (name = "", terms = "") =>
       form(
         "set_list",
         name ? "Set" : "Add",
-        [input("name", "Name of a list", name, { readonly: name !== "" }), input("terms", "Terms, with commas", terms)],
+        [input("name", "List name", name, { readonly: name !== "" }), input("terms", "Terms, with commas", terms, { title: terms })],
         name !== "" && remove("set_list", { name, terms: null }),
       );
     return [
       section(
         "Otherwise",
         "The label of a text to which no rule applies. If empty, the start points decide.",
-        form("set_otherwise", "Set", [input("label", "Label for uncovered texts", otherwise ?? "")]),
+        form("set_otherwise", "Set", [input("label", "Label for them", otherwise ?? "")]),
       ),
       section("Lists", "Write @name in a rule for any term of a list.", lists.map((each) => list(...each)), list()),
       section(
@@ -611,7 +638,7 @@ class Editor {
 
   show(form) {
     if (form.rule !== this.form?.rule) this.texts.scrollTop = 0;
-    this.form = form;
+    [this.form, this.stale] = [form, false];
     this.filter.texts = PAGE;
     for (const [key, field] of Object.entries(this.fields)) {
       if (field.value !== String(form[key])) field.value = form[key];
@@ -664,6 +691,7 @@ class Editor {
     const { form, filter } = this;
     if (!form.when.trim()) {
       this.box.classList.remove("cw-invalid");
+      this.fields.points.placeholder = "";
       [this.terms, this.summary].forEach((node) => fill(node));
       fill(this.texts, empty("Type a condition to see the texts that it matches."));
       return;
@@ -680,7 +708,7 @@ class Editor {
       fill(this.terms, el("div.error", { role: "alert" }, trial.error));
       return;
     }
-    this.fields.points.placeholder = `${trial.points} (best)`;
+    this.fields.points.placeholder = trial.points;
     const chip = (term, place) => {
       const record = term.support == null ? "" : `${term.narrows ? "keeps out " : ""}${number(term.support)}`;
       const weak = !term.narrows && (term.support === 0 || (term.precision ?? 1) < 0.5);
@@ -689,6 +717,7 @@ class Editor {
         : `The rule owes ${count(term.support ?? 0, "text")} to it alone`;
       const parts = [
         place < 9 && el("kbd", {}, String(place + 1)),
+        term.list && quiet(`@${term.list}:`),
         el("code.code", {}, term.text),
         el(`span.${weak ? "bad" : "quiet"}`, {}, record, !term.narrows && term.precision != null && ` · ${percent(term.precision)}`),
         el("span.cross", {}, "×"),
@@ -851,7 +880,7 @@ class Editor {
     fill(this.popup, join("New rule", null), joins.map((operator) => join(operator, operator)));
     const [place, frame] = [selection.getRangeAt(0), this.root].map((each) => each.getBoundingClientRect());
     this.popup.style.left = `${Math.min(place.left - frame.left, frame.width - this.popup.offsetWidth - 8)}px`;
-    this.popup.style.top = `${place.bottom - frame.top + 4}px`;
+    this.popup.style.top = `${place.bottom - frame.top + this.root.scrollTop + 4}px`;
   }
 
   press(event) {

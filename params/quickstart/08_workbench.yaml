@@ -1,0 +1,2 @@
+# A draft book for the bundled sample, edited in the workbench.
+dataset: sample
