@@ -43,6 +43,7 @@ _MUTED = 1e-6  # the weight of a text that counts for a rule's precision, and fo
 _EXAMPLE_WEIGHT = 25.0  # in texts
 _EVIDENCE = 12.0  # nats, which chance gives to about one term in 100,000
 _AMPLE_HITS = 8
+_SIGN = 8  # the factor by which such a rule must raise the odds of its label
 _LEAD = 2.0  # log-odds by which a book of such rules is taken to prefer its answer
 
 
@@ -245,9 +246,11 @@ def _model_single_rules(search: Search, book: Book, labels: Sequence[Any], place
     rules, default, standards = search.rules, default_label(book), search.standards
     # With few texts, some word is precise by accident, and no other rule would hold it in check.
     beyond_chance = np.minimum(
-        _EVIDENCE / -np.log(standards.shares), np.minimum(standards.n_own / 4, _AMPLE_HITS)
+        _EVIDENCE / -np.log(standards.shares), np.minimum(standards.n_own / 3, _AMPLE_HITS)
     )
     standards.least_hits = np.maximum(standards.least_hits, np.ceil(beyond_chance)).astype(int).tolist()
+    odds = _SIGN * standards.shares / (1 - standards.shares)
+    standards.floors = np.maximum(standards.floors, np.minimum(odds / (1 + odds), 0.95)).tolist()
     starts = rules["weight"][: len(labels)] * book.multilabel
     if book.multilabel:
         starts = np.minimum(starts, -_LEAD)
