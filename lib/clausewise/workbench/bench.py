@@ -33,6 +33,7 @@ from clausewise.workbench.versions import Version, with_labels
 from clausewise.workbench.writing import NEW, as_condition, as_label, with_written
 
 _N_EXAMPLES = 3
+_SUGGESTED = "label when points gain fixed broken support precision rule examples"
 
 
 class Workbench:
@@ -185,54 +186,35 @@ class Workbench:
     def suggest(self, n: int = 20) -> pd.DataFrame:
         """Propose rules and terms for the texts that are wrong or uncovered, best first.
 
-        `add` takes any of them.
+        `add` takes any of them. None breaks more texts than it fixes, or mostly repeats a better one.
 
         Returns
         -------
         DataFrame
-            `label`, `when` and `points`. `gain` is the rise in the log-likelihood of the texts' labels, and
-            `fixed` and `broken` count texts. `rule` is the rule that it rewords, if any. `examples` lists
-            a few texts that it helps.
+            `label`, `when` and `points`. `gain` is the rise in the log-likelihood of the texts' labels, less
+            a penalty on the points. `fixed`, `broken`, `support` and `precision` are as in a trial. `rule` is
+            the rule that it rewords, if any. `examples` lists a few texts that it helps.
         """
         check_number("n", n, 1, whole=True)
         now, rows = self._needs_labels("Suggesting rules"), []
         moves = self._adviser.suggest(now.book, now.on(np.flatnonzero(now.sample.labelled)), max(2 * n, 40))
-        offered: list[tuple[Any, set[int]]] = []
-        for move in sorted(moves, key=lambda move: -move.gain):
-            matches = now.matches(move.when)
-            earlier = [] if move.replaces is None else now.columns[move.replaces]
-            moved = set(np.setxor1d(matches, earlier).tolist())
-            if len(rows) == n or any(
-                x == move.label and len(moved & own) > len(moved) / 2 for x, own in offered
-            ):
-                continue  # it would mostly repeat a better one
-            offered.append((move.label, moved))
-            new, number = Rule(move.label, move.points, move.when), None
-            if move.replaces is not None:
-                number, old = now.numbers[move.replaces], now.book.rules[move.replaces]
-                new = replace(old, when=move.when, points=move.points)
-                self._rewordings[move.label, move.when] = number, old
-            effect = now.with_rule(number or NEW, new).differences(now)
-            shown = [*effect["fixed"], *matches[now.sample.has(move.label, matches)]]
-            examples = list(dict.fromkeys(now.sample.texts[row] for row in shown[:20]))[:_N_EXAMPLES]
-            counts = len(effect["fixed"]), len(effect["broken"]), len(matches)
-            precision = now.sample.precision(move.label, matches)
-            rows.append(
-                (move.label, str(move.when), move.points, move.gain, *counts, precision, number, examples)
-            )
-        columns = [
-            "label",
-            "when",
-            "points",
-            "gain",
-            "fixed",
-            "broken",
-            "support",
-            "precision",
-            "rule",
-            "examples",
-        ]
-        return pd.DataFrame(rows, columns=columns).astype({"rule": "Int64"})
+        offered: dict[Any, list[set[int]]] = {}  # the texts that each suggestion for a label would touch
+        for place, label, when, points, gain in sorted(moves, key=lambda move: -move.gain):
+            number = NEW if place is None else now.numbers[place]
+            old, matches = now.rule(number) if number else Rule(label, points, when), now.matches(when)
+            touched = set(np.setxor1d(matches, now.columns[place] if number else []).tolist())
+            if len(rows) == n or any(len(touched & own) > len(touched) / 2 for own in offered.get(label, [])):
+                continue
+            fixed, broken, _ = now.with_rule(number, replace(old, when=when)).differences(now).values()
+            if len(broken) > len(fixed):
+                continue
+            offered.setdefault(label, []).append(touched)
+            self._rewordings[label, when] = number, old
+            shown = [*fixed[:20], *matches[now.sample.has(label, matches)][:20]]
+            examples = list(dict.fromkeys(now.sample.texts[row] for row in shown))[:_N_EXAMPLES]
+            record = len(fixed), len(broken), len(matches), now.sample.precision(label, matches)
+            rows.append((label, str(when), points, gain, *record, number or None, examples))
+        return pd.DataFrame(rows, columns=_SUGGESTED.split()).astype({"rule": "Int64"})
 
     def refit(self) -> None:
         """Fit the starting points, and the points of every rule that is not accepted. No wording changes."""

@@ -7,19 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from clausewise.data.tokens import token_ids
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import Condition, Term
+from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.examples import as_examples
-from clausewise.rulebook.learning.fitting import in_reading_order
+from clausewise.rulebook.learning.fitting import in_reading_order, new_search
 from clausewise.rulebook.learning.precise import PreciseSearch
 from clausewise.rulebook.learning.rounding import choose_unit, offsets, round_points
-from clausewise.rulebook.learning.search import START
-from clausewise.rulebook.learning.terms import find_terms
+from clausewise.rulebook.learning.search import START, Search
 from clausewise.rules.calibration import fit_temperature
 from clausewise.rules.targets import Targets
 
 _FLOOR = 0.5  # for a book without `min_precision`
+_MANY_RULES = 20  # fewer do not show what kind of book it is
+_SETTLED = 3.0  # log-odds
 _LARGEST_UNIT = 4.0  # in log-odds, of one point
 
 
@@ -37,16 +38,19 @@ class Adviser:
     """Studies some labelled texts once, and then advises on any number of books.
 
     Each method takes the book's (text, rule) matrix `applied`, in the order of `texts`. What it proposes
-    meets the book's `min_precision`, or else 0.5, and has no banned term and no rejected rule.
+    has no banned term and no rejected rule, and meets the book's `min_precision`, or else 0.5. A book that
+    adds up weak terms, most of them less precise than that, is offered more of those.
     """
 
     def __init__(self, texts: Sequence[str], targets: Targets) -> None:
         self._examples, self._labels = as_examples(texts, targets), targets.classes.tolist()
-        self._searches: dict[tuple[float, tuple[Term, ...]], PreciseSearch] = {}
+        self._searches: dict[tuple[float | None, tuple[Term, ...]], Search] = {}
 
     def suggest(self, book: Book, applied: csr_array, n_wanted: int) -> list[Suggestion]:
         """List the changes that would gain most for their wording, each by itself, best first."""
         search, unit, places = self._open(book, applied)
+        if not isinstance(search, PreciseSearch):
+            return [self._weighed(search, rule, unit) for rule in search.offers(n_wanted)[0]]
         found: dict[tuple[int, int], Suggestion] = {}
         for draft, result in search.best_moves(n_wanted):
             place = None if draft.place is None else places[draft.place - search.n_labels]
@@ -60,9 +64,16 @@ class Adviser:
                 break
         return list(found.values())[:n_wanted]
 
+    def _weighed(self, search: Search, rule: np.void, unit: float) -> Suggestion:
+        weight, gain = kernels.best_weight(search.state, rule["label"], search.rows(rule), rule["l2"])
+        when = search.condition(rule["condition"])
+        return Suggestion(None, self._labels[rule["label"]], when, max(round(weight / unit), 1), gain)
+
     def refit(self, book: Book, applied: csr_array) -> Book:
         """Return the book with the best whole points for its start and for the rules that are not locked."""
         search, unit, places = self._open(book, applied)
+        if book.otherwise is not None and not book.multilabel:  # no points bear on an uncovered text
+            search.state.weights[np.diff(applied.indptr)[self._examples.rows] == 0] = 0
         is_free = np.r_[
             np.ones(search.n_labels, bool), [not book.rules[place].locked for place in places]
         ].astype(bool)
@@ -85,37 +96,42 @@ class Adviser:
         )
 
     def grow(self, book: Book, applied: csr_array, n_terms: int) -> Book:
-        """Return the book with new rules of at most `n_terms` in all. Its own stay as they are."""
+        """Return the book with new rules of at most `n_terms` in all. Its own stay as they are.
+
+        None is for the label of `otherwise`, which is no subject: its rules would name whatever is common.
+        """
         search, unit, _ = self._open(book, applied)
         search.rules["stays"] = True
-        search.finish(search.n_terms + n_terms)
+        (search.finish if isinstance(search, PreciseSearch) else search.step)(search.n_terms + n_terms)
         added = [
             Rule(self._labels[rule["label"]], points, search.condition(rule["condition"]))
             for rule, points in zip(search.rules, round_points(search, unit).tolist(), strict=True)
-            if not rule["stays"]
+            if not rule["stays"] and self._labels[rule["label"]] != book.otherwise
         ]
         labels = tuple(sorted({*book.labels, *(rule.label for rule in added)}))
         start = dict.fromkeys(labels, 0) | dict(book.start) if book.start else book.start
         return replace(book, rules=book.rules + in_reading_order(added), labels=labels, start=start)
 
-    def _open(self, book: Book, applied: csr_array) -> tuple[PreciseSearch, float, list[int]]:
+    def _open(self, book: Book, applied: csr_array) -> tuple[Search, float, list[int]]:
         """Give a search that holds the book at its points, the log-odds of a point, and its rules' positions.
 
         A rule that the texts say nothing about is left out, and so is one with a priority, and its texts.
         """
-        examples, key = self._examples, (book.min_precision or _FLOOR, book.banned)
-        if key not in self._searches:
-            terms = find_terms(token_ids(examples.texts), book.banned)
-            self._searches = {key: PreciseSearch(terms, examples, examples.weights, self._labels, key[0])}
-        search, codes = self._searches[key], {label: code for code, label in enumerate(self._labels)}
-        search.clear()
-        for label, when in book.rejected:
-            if label in codes:
-                search.refuse(codes[label], when)
+        examples, codes = self._examples, {label: code for code, label in enumerate(self._labels)}
         by_rule = applied[examples.rows].tocsc()
         rows = np.split(by_rule.indices, by_rule.indptr[1:-1])
         places = [n for n, x in enumerate(book.rules) if x.label in codes and len(rows[n]) and not x.priority]
         old = [book.rules[place] for place in places]
+        precisions = [examples.targets[codes[book.rules[n].label], rows[n]].mean() for n in places]
+        adds_up = len(old) >= _MANY_RULES and np.median(precisions) < _FLOOR
+        key = book.min_precision or (None if adds_up else _FLOOR), book.banned
+        if key not in self._searches:
+            self._searches = {key: new_search(examples, self._labels, book.banned, key[0])}
+        search = self._searches[key]
+        search.clear()
+        for label, when in book.rejected:
+            if label in codes:
+                search.refuse(codes[label], when)
         rules = search.new_rules(
             [x.when for x in old], [rows[n] for n in places], [codes[x.label] for x in old]
         )
@@ -136,6 +152,10 @@ class Adviser:
         for field in ("low", "high", "weight"):
             search.rules[field] = (points - offsets(search)) * unit
         search.reset()
+        if book.otherwise in codes:  # the texts that it gets right need no rule
+            code, uncovered = codes[book.otherwise], np.diff(applied.indptr)[examples.rows] == 0
+            settled = np.flatnonzero(uncovered & (examples.targets[code] > 0.5)).astype(np.uint32)
+            kernels.shift(search.state, code, settled, _SETTLED + np.log(search.n_labels))
         weights = examples.weights.copy()
         for place in (n for n, rule in enumerate(book.rules) if rule.priority and not examples.multilabel):
             weights[rows[place]] = 0
