@@ -33,7 +33,8 @@ def node():
 
 @pytest.fixture(scope="session")
 def spark():
-    with Spark.started(n_workers=2) as session:
+    # The queries are many and short, so Java's slower compiler would never pay off.
+    with Spark.started(n_workers=2, java_options="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC") as session:
         yield session
 
 

@@ -1,6 +1,7 @@
 """The corpora on which the exports must agree with Python, and Python's answers."""
 
 import csv
+import warnings
 
 import pandas as pd
 
@@ -17,6 +18,7 @@ NAMES = {
     "waimai": "Waimai (Chinese)",
     "nlupp": "NLU++ (several labels)",
 }
+SDG_SETS = {"aurora": "scopus", "elsevier": "scopus", "sdgo": "keywords"}
 
 
 def training_rows_and_texts(name, folder):
@@ -32,6 +34,13 @@ def training_rows_and_texts(name, folder):
         corpus = load_corpus(name)
         return corpus.train, list(corpus.test.text)
     return rows, list(rows.text)
+
+
+def sdg_case(name, folder):
+    """Return one of the rule sets for the Sustainable Development Goals, and the texts of their benchmark."""
+    with warnings.catch_warnings(action="ignore"):  # of what the import loses
+        model = RuleBook.from_rules(folder / f"sdg/{name}.csv", SDG_SETS[name], several_labels=True)
+    return model.book_, list(pd.read_csv(folder / "sdg/benchmark.csv").text)
 
 
 def expected(book, texts):

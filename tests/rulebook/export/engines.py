@@ -125,7 +125,7 @@ class Spark(Database):
 
     @classmethod
     @contextmanager
-    def started(cls, n_workers):
+    def started(cls, n_workers, java_options=""):
         from pyspark.sql import SparkSession
 
         os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
@@ -133,6 +133,7 @@ class Spark(Database):
             settings = {
                 "spark.driver.host": "127.0.0.1",
                 "spark.driver.memory": "3g",
+                "spark.driver.extraJavaOptions": java_options,
                 "spark.ui.enabled": "false",
                 "spark.ui.showConsoleProgress": "false",
                 "spark.log.level": "ERROR",

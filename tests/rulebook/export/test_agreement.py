@@ -13,7 +13,7 @@ from clausewise.rulebook.estimator import RuleBook
 from clausewise.rulebook.language import MAX_DEPTH, And, Not, Or, Term, Word, parse, terms_in
 from clausewise.rulebook.matching import TokenIndex
 
-from .corpora import NAMES, expected, training_rows_and_texts
+from .corpora import NAMES, SDG_SETS, expected, sdg_case, training_rows_and_texts
 
 PIECES = [
     *"andstIDp3 '’:;=<^_-/()%\\\"*\n\tÉİß好，ｶﾞ\u0301\u0307\u200d\u20e3\ufe0f\xad½𝐇\u1100\u1161\u11a8\u064e",
@@ -100,6 +100,18 @@ def real_case(real_data):
 def test_real_texts_agree(engine, real_case):
     book, texts, answers = real_case
     assert engine.predict(book, texts) == answers
+
+
+@pytest.fixture(scope="module", params=SDG_SETS)
+def imported_case(request, real_data):
+    """A benchmark runs the same books on every text."""
+    book, texts = sdg_case(request.param, real_data)
+    return book, texts[::5], expected(book, texts[::5])
+
+
+def test_imported_rule_sets_agree(engine, imported_case):
+    book, texts, answers = imported_case
+    assert sum(map(bool, answers)) > 50 and engine.predict(book, texts) == answers
 
 
 def test_labels_without_a_rule_that_applies_still_compete(engine):

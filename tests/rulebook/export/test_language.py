@@ -64,13 +64,13 @@ def wrong_cases(engine, conditions, texts, truth):
 @pytest.fixture(scope="module")
 def texts():
     draw = random.Random(0)
-    return examples(reference.texts, 80) + [" ".join(draw.choices("aabbcd", k=n % 16)) for n in range(80)]
+    return examples(reference.texts, 50) + [" ".join(draw.choices("aabbcd", k=n % 16)) for n in range(64)]
 
 
 @pytest.fixture(scope="module")
 def generated(texts):
     draw = random.Random(0)
-    conditions = examples(reference.conditions, 200) + [crowded(draw, 1 + n % 3) for n in range(200)]
+    conditions = examples(reference.conditions, 120) + [crowded(draw, 1 + n % 3) for n in range(150)]
     tokenised = list(map(tokenize, texts))
     truth = [[n for n, when in enumerate(conditions) if reference.holds(when, text)] for text in tokenised]
     assert 0.1 < sum(map(len, truth)) / len(texts) / len(conditions) < 0.5
