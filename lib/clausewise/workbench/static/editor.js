@@ -45,7 +45,7 @@ function patch(node, children) {
   return node;
 }
 
-const number = (value) => value.toLocaleString("en");
+const number = new Intl.NumberFormat("en").format;
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const percent = (share, digits = 0) => (share == null ? "–" : `${(100 * share).toFixed(digits)}%`);
 const signed = (value) => (value < 0 ? `−${number(-value)}` : `+${number(value)}`);
