@@ -43,22 +43,22 @@ def fit_fasttext(train):
     FastText(bigrams=True)._train(lines, 25, 0.5)
 
 
+def fit_and_predict(model, train, test):
+    """Time a fit and two predictions: our first also builds an index."""
+    return [
+        seconds(model.fit, train.text, train.label),
+        *(seconds(model.predict, test.text) for _ in range(2)),
+    ]
+
+
 def against_peers():
     rows = {}
     for name, title in (NAMES | SHORT).items():
         train, test = split(name)
-        # The two take turns, and predict twice: our first prediction also builds an index.
-        times = [
-            (
-                seconds(model.fit, train.text, train.label),
-                *(seconds(model.predict, test.text) for _ in range(2)),
-            )
-            for _ in range(REPEATS)
-            for model in (ours(), linear_svm())
-        ]
-        (fit, first, predict), (svm_fit, _, svm_predict) = np.median(
-            np.reshape(times, (REPEATS, 2, 3)), axis=0
-        )
+        times = []
+        while len(times) < REPEATS or np.sum(times) < 2:  # a quick corpus gets more turns
+            times.append([fit_and_predict(model, train, test) for model in (ours(), linear_svm())])
+        (fit, first, predict), (svm_fit, _, svm_predict) = np.median(times, axis=0)
         rows[title] = {
             "Our fit, s": fit,
             "Fit / SVM's": fit / svm_fit,

@@ -30,7 +30,8 @@ class RuleClassifier(RuleModel):
     """Classify texts by a weighted vote of clauses over words, learned by a Tsetlin Machine.
 
     The default is a fuzzy Tsetlin Machine, after Hnilov (2025), and not that of Yadav et al. (2021), which
-    `fuzzy=False` gives. docs/rules.md describes both, and gives the defaults that None stands for.
+    `fuzzy=False` gives. docs/rules.md describes both. None stands for a value that suits the data, which
+    `machine_` then shows.
 
     Parameters
     ----------

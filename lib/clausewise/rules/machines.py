@@ -68,7 +68,7 @@ class PlainMachine:
 
     @classmethod
     def suited(cls, parameters: Parameters, targets: Targets) -> "PlainMachine":
-        """Fill in the settings that were left at None."""
+        """Fill in the settings that were left at None. The study `search` chose the values."""
         n_classes = len(targets.classes)
         two = n_classes == 2
         settings = {name: parameters[name] for name in TsetlinClassifier().get_params()}
