@@ -48,7 +48,7 @@ $(VENV)/bin/python:
 	@$(PYTHON) -m venv "$(VENV)" || { rm -f "$@"; exit 1; }
 
 $(VENV)/.for-report: pyproject.toml requirements.txt | $(VENV)/bin/python
-	$(call install,clausewise and torch,--editable '.[neural]')
+	$(call install,clausewise and torch,--editable '.[editor,neural]')
 	@touch $@
 
 $(VENV)/.for-test: pyproject.toml requirements.txt | $(VENV)/bin/python
