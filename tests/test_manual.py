@@ -8,8 +8,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-import clausewise
-from clausewise import lab, load_corpus
+from clausewise import load_corpus
 from clausewise.runner.parameters import declared
 
 ROOT = Path(__file__).parents[1]
@@ -48,9 +47,23 @@ def test_its_links_lead_somewhere(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-def test_every_public_name_and_notebook_parameter_is_listed():
-    listed = set(re.findall(r"`(\w+)", text(ROOT / "docs/python.md")))
-    assert {*clausewise.__all__, *lab.__all__} <= listed
+def test_the_reference_is_what_the_docstrings_give():
+    page = text(ROOT / "docs/python.md")
+    assert runpy.run_path(str(ROOT / "tools/fill_reference.py"))["filled"](page) == page
+
+
+def test_the_manual_can_be_read_in_an_hour():
+    assert sum(len(text(page).split()) for page in PAGES) < 20_000
+
+
+def test_the_files_that_a_new_case_needs_exist():
+    rows = text(ROOT / "docs/contributing.md").partition("## What a new case needs")[2].partition("##")[0]
+    ours = [path.as_posix() for top in ("lib", "tests", "docs") for path in (ROOT / top).rglob("*.*")]
+    for name in re.findall(r"`([a-z_/]+\.(?:py|md))`", rows):
+        assert any(path.endswith(f"/{name}") for path in ours), name
+
+
+def test_every_notebook_parameter_is_listed():
     listed = set(re.findall(r"`(\w+)`", text(ROOT / "docs/parameters.md")))
     for path in ROOT.glob("notebooks/*.ipynb"):
         assert set(declared(nbformat.read(path, as_version=4))) <= listed
