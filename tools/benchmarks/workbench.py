@@ -26,7 +26,7 @@ def seconds(action, *values, **named):
 
 
 def speed(book, corpus):
-    """Give the median time of each step as a share of `predict`'s, over conditions that are new to it."""
+    """Give the median time of each step as a share of `predict`'s. A trial builds its tables too."""
     texts, rows = corpus.train.text, []
     bench = Workbench(book, texts, corpus.train.label)
     numbers = iter(np.random.default_rng(0).permutation(bench.rules().index))
@@ -40,6 +40,8 @@ def speed(book, corpus):
             times = {
                 "predict": seconds(book.predict, texts),
                 "trial": seconds(trial, f"{subject} AND ({verb} OR arriv*)"),
+                "trial of a common word": seconds(trial, subject),
+                "trial with EXCEPT": seconds(trial, f"{subject} EXCEPT {verb}"),
                 "trial with NEAR": seconds(trial, f"{subject} NEAR/3 {verb}"),
                 "add": seconds(bench.add, f"{subject} AND {verb}", "card_arrival"),
                 "change": seconds(bench.change, next(numbers), points=3),
@@ -76,6 +78,6 @@ if __name__ == "__main__":
     rows = {
         name: measure(book.fit(corpus.train.text, corpus.train.label), corpus) for name, book in books.items()
     }
-    table = pd.DataFrame(rows).T.rename_axis("book")
+    table = pd.DataFrame(rows).rename_axis("book")
     table.to_csv(RESULTS / f"workbench_{sys.argv[1]}.csv", float_format="%g")
-    print(table)
+    print(table.to_string())

@@ -11,7 +11,18 @@ from numpy.typing import NDArray
 
 from clausewise.features.terms import read
 from clausewise.rulebook.book import Book
-from clausewise.rulebook.language import And, Condition, Except, ListRef, Near, Not, Or, Term
+from clausewise.rulebook.language import (
+    And,
+    Condition,
+    Except,
+    ListRef,
+    Near,
+    Not,
+    Or,
+    Term,
+    flattened,
+    terms_in,
+)
 from clausewise.rulebook.matching import TokenIndex
 
 Rows = NDArray[np.integer]
@@ -56,17 +67,18 @@ class Sample:
         return (sums > 0) @ own if book.multilabel else own[sums.argmax(axis=1)]
 
     def holds(self, condition: Condition) -> NDArray[np.bool_]:
-        """Give `index.holds`, which reads every token, but look words and phrases up in an inverted index."""
+        """Give `index.holds`, which reads every token, but take the common cases from an inverted index."""
         match condition:
-            case Term(words) if not any(word.wild for word in words):
-                vocabulary, ranks, by_rank, edges = self._inverted
-                ends = [(word.text, word.text + chr(0x10FFFF * word.prefix)) for word in words]
-                (low, high), *others = [[bisect_left(vocabulary, end) for end in pair] for pair in ends]
-                places, rows = by_rank[edges[low] : edges[high]], self.index.rows
-                for low, high in others:
-                    places = places[places + 1 < self.index.offsets[rows[places] + 1]] + 1
-                    places = places[(low <= ranks[places]) & (ranks[places] < high)]
-                return np.bincount(rows[places], minlength=len(self.texts)) > 0
+            case Term() if _is_plain(condition):
+                return self._texts_at(self._runs(condition)[0])
+            case Near(left, right, distance, ordered) if _is_plain(left) and _is_plain(right):
+                one, two = self._runs(left), self._runs(right)
+                found = self._follows(one, two, distance)
+                return found if ordered else found | self._follows(two, one, distance)
+            case Except(operand, exception) if _is_plain(operand) and _is_plain(exception):
+                (firsts, lasts), walls = self._runs(operand), np.sort(self._runs(exception))
+                begun, ended = walls[0].searchsorted(lasts, "right"), walls[1].searchsorted(firsts)
+                return self._texts_at(firsts[begun == ended])
             case Term() | Near() | Except():
                 return self._scanned(condition)
             case Or(operands) | ListRef(_, operands):
@@ -77,6 +89,27 @@ class Sample:
                 return ~self.holds(operand)
             case _:
                 assert_never(condition)
+
+    def _texts_at(self, places: Rows) -> NDArray[np.bool_]:
+        return np.bincount(self.index.rows[places], minlength=len(self.texts)) > 0
+
+    def _runs(self, condition: Condition) -> Rows:
+        """Give the first and the last token of each match of some plain terms, (2, n_matches)."""
+        (vocabulary, ranks, by_rank, edges), runs = self._inverted, []
+        for term in terms_in(condition):
+            ends = [(word.text, word.text + chr(0x10FFFF * word.prefix)) for word in term.words]
+            (low, high), *others = [[bisect_left(vocabulary, end) for end in pair] for pair in ends]
+            places = by_rank[edges[low] : edges[high]]
+            for low, high in others:
+                places = places[places + 1 < self.index.offsets[self.index.rows[places] + 1]] + 1
+                places = places[(low <= ranks[places]) & (ranks[places] < high)]
+            runs.append([places - len(others), places])
+        return np.hstack(runs)
+
+    def _follows(self, earlier: Rows, later: Rows, distance: int) -> NDArray[np.bool_]:
+        lasts, firsts = np.sort(earlier[1]), later[0]
+        reach = np.maximum(firsts - distance - 1, self.index.offsets[self.index.rows[firsts]])
+        return self._texts_at(firsts[lasts.searchsorted(reach) < lasts.searchsorted(firsts)])
 
     @cached_property
     def _inverted(self) -> tuple[list[str], Rows, Rows, Rows]:
@@ -91,13 +124,10 @@ class Sample:
         )
 
 
-def answers(book: Book, sums: NDArray) -> list[Any]:
-    """Give the label, or the list of labels, for each row of points."""
-    labels = np.array(book.labels, object)
-    return (
-        [labels[row].tolist() for row in sums > 0]
-        if book.multilabel
-        else labels[sums.argmax(axis=1)].tolist()
+def _is_plain(condition: Condition) -> bool:
+    """Tell whether a condition only lists words, prefixes and phrases."""
+    return all(
+        isinstance(x, Term) and not any(word.wild for word in x.words) for x in flattened(condition, Or)
     )
 
 

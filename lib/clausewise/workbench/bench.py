@@ -4,6 +4,7 @@ import os
 import time
 import warnings
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -72,7 +73,7 @@ class Workbench:
             digest, book = checksum(path), load_book(path)
         if not isinstance(book, RuleBook):
             raise ValueError(f"A workbench edits a RuleBook or a rule file, not a {type(book).__name__}.")
-        self._model, rows = book, pd.DataFrame({"text": pd.Series(as_texts(texts), dtype=object)})
+        self._model, rows = copy(book), pd.DataFrame({"text": pd.Series(as_texts(texts), dtype=object)})
         if rows.empty:
             raise ValueError("A workbench needs texts to try its rules on.")
         names = texts.index if isinstance(texts, pd.Series) else rows.index
@@ -138,8 +139,9 @@ class Workbench:
 
         A suggestion that rewords a rule takes the place of that rule.
         """
-        number, old = self._rewordings.get((label, condition := as_condition(self._now, when)), (None, None))
-        if number in self._now.numbers and old and self._now.rule(number) == old:
+        label, condition = as_label(self._now, label), as_condition(self._now, when)
+        number, old = self._rewordings.get((label, condition), (NEW, None))
+        if number in self._now.numbers and self._now.rule(number) == old:
             return self.change(number, when=when, points=points, note=note or None, priority=priority or None)
         number = next(self._desk.new_numbers)
         after = with_written(self._now, number, condition, label, points, note=note, priority=priority)
@@ -196,7 +198,8 @@ class Workbench:
             the rule that it rewords, if any. `examples` lists a few texts that it helps.
         """
         check_number("n", n, 1, whole=True)
-        now, rows = self._needs_labels("Suggesting rules"), []
+        now = self._needs_labels("Suggesting rules")
+        rows: list[tuple[Any, ...]] = []
         moves = self._adviser.suggest(now.book, now.on(np.flatnonzero(now.sample.labelled)), max(2 * n, 40))
         offered: dict[Any, list[set[int]]] = {}  # the texts that each suggestion for a label would touch
         for place, label, when, points, gain in sorted(moves, key=lambda move: -move.gain):
@@ -322,7 +325,9 @@ class Workbench:
         targets = as_targets(
             [sample.labels[row] for row in known], len(known), None, self._model.class_weight
         )
-        return Adviser([sample.texts[row] for row in known], targets)
+        return Adviser(
+            [sample.texts[row] for row in known], replace(targets, multilabel=self._now.book.multilabel)
+        )
 
     def _commit(self, after: Version, verb: str, number: int) -> int:
         rule = (after if number in after.numbers else self._now).rule(number)
@@ -379,7 +384,8 @@ def _read_labels(book: RuleBook, labels: Any, n_texts: int) -> list[Any]:
     if given and not book.label_matrix(given, len(given)).any() and book.book_.rules:
         example = book.book_.labels[0]
         raise ValueError(
-            f"None of these labels, such as {given[0]!r}, is one of the book's, such as {example!r}."
+            f"None of these labels, such as {given[0]!r}, is one of the book's, such as {example!r}. "
+            "Check the column of labels, and the separator if a text can have several."
         )
     kind = type(book.book_.labels[0])
     lists = (None if cell is None else sorted(map(kind, as_list(cell))) for cell in cells)

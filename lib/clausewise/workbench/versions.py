@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import median_low
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 from scipy.special import log_expit
 
-from clausewise.evaluation.sample import Rows, Sample, answers
+from clausewise.evaluation.sample import Rows, Sample
 from clausewise.rulebook.book import MAX_POINTS, Book, Rule
 from clausewise.rulebook.language import Condition
 from clausewise.rulebook.matching import points
@@ -104,7 +105,10 @@ class Version:
 
     def answers(self, rows: Rows) -> list[Any]:
         """Give the book's labels for some texts."""
-        return answers(self.book, self.sums(rows))
+        if self.book.multilabel:
+            return [list(compress(self.book.labels, own)) for own in self.sums(rows) > 0]
+        labels = {self.sample.key_of[label]: label for label in self.book.labels}
+        return [labels[key] for key in self.keys[rows].tolist()]
 
     def matches(self, when: Condition) -> Rows:
         """Give the texts on which a condition holds."""
@@ -214,7 +218,7 @@ class Version:
         cells = {"text": [self.sample.texts[row] for row in rows.tolist()]}
         if self.has_labels:
             cells["label"] = [self.sample.labels[row] for row in rows.tolist()]
-        return pd.DataFrame(cells | columns, self.names[rows])
+        return pd.DataFrame(cells | columns, self.names[rows], dtype=object)
 
 
 def with_labels(book: Book, labels: Sequence[Any]) -> Book:

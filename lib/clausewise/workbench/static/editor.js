@@ -128,7 +128,7 @@ class Editor {
       ({ state, notice }) => (notice ? this.say(notice, true) : this.state && this.update(state)),
       (isSlow) => fill(this.slow, isSlow && "Waiting for Python…"),
     );
-    this.loadPanel = latest(() => this.drawPanel().catch((error) => this.say(error.message, true)));
+    this.loadPanel = latest(() => this.drawPanel().catch((error) => fill(this.list, empty(error.message))));
     this.loadTrial = latest(() => this.drawTrial().catch((error) => this.say(error.message, true)));
     this.loadSearch = latest(async () => {
       const query = this.search.value.trim();
