@@ -206,6 +206,7 @@ def test_the_targets_are_listed_without_slow_imports():
         (BOOK, "mysql", {}, "Choose one of duckdb, javascript, postgresql"),
         (BOOK, "duckdb", {"table": ""}, r"table \(--table\) must be a name"),
         (BOOK, "duckdb", {"table": "a..b"}, "name or schema.name"),
+        (BOOK, "postgresql", {"table": "clausewise_labels"}, "Write the table as schema.name"),
         (BOOK, "duckdb", {"column": 2}, "must be a name, not 2"),
         (BOOK, "duckdb", {"output_column": "text"}, "Choose another output_column"),
         (Book((), ("a\0",)), "postgresql", {}, "NUL"),

@@ -63,7 +63,7 @@ class Dialect(ABC):
     def write(self, book: Book, options: Options) -> str:
         """Return the query."""
         names, tables = self._names(options), Tables(book)
-        return render(
+        query = render(
             f"{self.name.lower()}.sql.j2",
             book,
             {"constant": self.constant, "comment": self.comment},
@@ -78,6 +78,9 @@ class Dialect(ABC):
             **names,
             **self.values(tables),
         )
+        if names["table"].strip('"').lower() in re.findall(r"(?m)^clausewise_\w+", query):
+            raise ValueError(f"A part of the query is named {options.table}. Write the table as schema.name.")
+        return query
 
     def _names(self, options: Options) -> dict[str, Any]:
         """Check the names that a query uses, and quote them."""
