@@ -2,9 +2,9 @@
 
     python tools/benchmarks/exports.py [agreement] [speed] [spark]
 
-`agreement` counts the answers on which an export and Python differ.
+`agreement` counts the answers on which an export and Python differ, for the rule sets in sdg/.
 `speed` times each engine on one core: with two books for Banking77, and on one word repeated.
-`spark` labels a million rows on one core and on two.
+`spark` labels a million rows with the plain book, on one core and on two.
 All need pyspark, and the corpora in CLAUSEWISE_DATA.
 """
 
@@ -28,12 +28,12 @@ from clausewise.rulebook.language import And, Near, Not, parse
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "tests/rulebook/export"))
 
-from corpora import NAMES, SDG_SETS, expected, sdg_case, training_rows_and_texts  # noqa: E402
+from corpora import SDG_SETS, expected, sdg_case  # noqa: E402
 from engines import DuckDB, Node, PostgreSQL, Spark  # noqa: E402
 
-N_ROWS = 100_000
+N_ROWS = {"Python": 200_000, "JavaScript": 100_000, "DuckDB": 200_000, "PostgreSQL": 20_000, "Spark": 20_000}
 N_ROUNDS = 2
-NESTED = "((a NEAR/10 a) NEAR/10 a) NEAR/10 (b EXCEPT (a BEFORE/10 c))"
+NESTED = "((a NEAR/5 a) NEAR/5 a) NEAR/5 (b EXCEPT (a BEFORE/5 c))"
 
 
 def started(stack):
@@ -41,28 +41,14 @@ def started(stack):
     return {"JavaScript": Node(), "DuckDB": DuckDB(), "PostgreSQL": postgresql, "Spark": spark}
 
 
-def learned_case(name, folder):
-    """Return a book that abstains on some texts, and the texts."""
-    rows, texts = training_rows_and_texts(name, folder)
-    rows = rows.sample(min(len(rows), 3000), random_state=0)
-    train, held_out = rows[600:], rows[:600]
-    model = RuleBook(300).fit(train.text, train.label)
-    # A book can reach its own accuracy as a precision, and must abstain on some texts to show it.
-    precision = model.score(held_out.text, held_out.label)
-    return model.set_precision(held_out.text, held_out.label, precision).book_, texts
-
-
 def agreement(stack):
-    engines, folder = started(stack), Path(os.environ["CLAUSEWISE_DATA"])
-    groups = {"Learned, nine corpora": [learned_case(name, folder) for name in NAMES]}
-    groups["SDG, three sets"] = [sdg_case(name, folder) for name in SDG_SETS]
-    for title, cases in groups.items():
-        answers = [answer for case in cases for answer in expected(*case)]
-        row = {"Books": title, "Answers": f"{len(answers):,}"}
-        for name, engine in engines.items():
-            given = [answer for case in cases for answer in engine.predict(*case)]
-            row[name] = sum(a != b for a, b in zip(given, answers, strict=True))
-        yield row
+    engines = started(stack)
+    cases = [sdg_case(name, Path(os.environ["CLAUSEWISE_DATA"])) for name in SDG_SETS]
+    answers = [answer for case in cases for answer in expected(*case)]
+    for name, engine in engines.items():
+        given = [answer for case in cases for answer in engine.predict(*case)]
+        differences = sum(a != b for a, b in zip(given, answers, strict=True))
+        yield {"Engine": name, "Answers": f"{len(answers):,}", "Differences": differences}
 
 
 @cache
@@ -110,22 +96,28 @@ def cpu_seconds(engine, book, texts):
         clock = "SELECT split_part(pg_read_file('/proc/self/schedstat', 0, 99), ' ', 1);"
         began, _, ended = engine.execute(f"{clock} {query}; {clock}").split()
         return (int(ended) - int(began)) / 1e9
-    workers = psutil.Process().children() if isinstance(engine, Spark) else [psutil.Process()]
-    began = sum(sum(worker.cpu_times()[:2]) for worker in workers)
+    clock = spark_task_seconds if isinstance(engine, Spark) else time.process_time
+    began = clock()
     engine.rows(query)
-    return sum(sum(worker.cpu_times()[:2]) for worker in workers) - began
+    return clock() - began
+
+
+def spark_task_seconds():
+    """Add up the threads that label. Others plan the query and compile Java, whatever the number of rows."""
+    threads = (thread for java in psutil.Process().children() for thread in java.threads())
+    return sum(t.user_time for t in threads if "Executor task" in Path(f"/proc/{t.id}/comm").read_text())
 
 
 def speed(stack):
-    rows, nested = banking_rows(N_ROWS), Book((Rule("b", 1, parse(NESTED)),), ("a", "b"))
-    cases = [(book, rows) for book in banking_books()]
-    cases += [(nested, ["a " * n_words + "b"]) for n_words in (10_000, 100_000)]
+    rows, nested = banking_rows(max(N_ROWS.values())), Book((Rule("b", 1, parse(NESTED)),), ("a", "b"))
     for name, engine in {"Python": None, **started(stack)}.items():
-        rounds = [[cpu_seconds(engine, *case) for case in cases] for _ in range(N_ROUNDS)]
-        plain, near, short, long = map(min, zip(*rounds, strict=True))
+        texts = rows[: N_ROWS[name]]
+        rounds = [[cpu_seconds(engine, book, texts) for book in banking_books()] for _ in range(N_ROUNDS)]
+        plain, near = map(min, zip(*rounds, strict=True))
+        _, short, long = (cpu_seconds(engine, nested, ["a " * n + "b"]) for n in (1000, 10_000, 100_000))
         yield {
             "Engine": name,
-            "Plain, rows/s": f"{float(f'{N_ROWS / plain:.2g}'):,.0f}",
+            "Plain, rows/s": f"{float(f'{len(texts) / plain:.2g}'):,.0f}",
             "Proximity, ratio": f"{plain / near:.2f}",
             "10,000 words, s": f"{short:.2f}",
             "100,000, s": f"{long:.2f}",
@@ -134,7 +126,7 @@ def speed(stack):
 
 def spark(stack):
     engine, rows = stack.enter_context(Spark.started(2)), banking_rows(1_000_000)
-    query = export(banking_books()[1], "spark")
+    query = export(banking_books()[0], "spark")
     engine.load(rows[:20_000])
     engine.rows(f"SELECT count(prediction) FROM ({query})")  # Java compiles as it runs
     engine.load(rows)

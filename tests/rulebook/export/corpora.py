@@ -7,17 +7,7 @@ import pandas as pd
 
 from clausewise import RuleBook, load_corpus
 
-NAMES = {
-    "r8": "R8",
-    "r52": "R52",
-    "mr": "MR",
-    "trec": "TREC",
-    "sst2": "SST-2",
-    "banking77": "Banking77",
-    "sms": "SMS spam",
-    "waimai": "Waimai (Chinese)",
-    "nlupp": "NLU++ (several labels)",
-}
+NAMES = ["r8", "r52", "mr", "trec", "sst2", "banking77", "sms", "waimai", "nlupp"]
 SDG_SETS = {"aurora": "scopus", "elsevier": "scopus", "sdgo": "keywords"}
 
 

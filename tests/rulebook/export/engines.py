@@ -137,6 +137,7 @@ class Spark(Database):
                 "spark.ui.enabled": "false",
                 "spark.ui.showConsoleProgress": "false",
                 "spark.log.level": "ERROR",
+                "spark.sql.legacy.createHiveTableByDefault": "false",
                 "spark.local.dir": folder,
                 "spark.sql.warehouse.dir": f"{folder}/tables",
             }

@@ -81,7 +81,7 @@ def test_mapped_characters_and_the_ends_of_every_range_are_tokenised_alike(engin
 
 @pytest.fixture(scope="module")
 def real_case(real_data):
-    """A sample of each corpus, and a book drawn from them. A benchmark runs learned books on every text."""
+    """A sample of each corpus, and a book drawn from them."""
     texts = [text for name in NAMES for text in training_rows_and_texts(name, real_data)[1][::15]]
     sample = texts[::2]
     book = random_book(sample, seed=0, n_rules=900, n_labels=20, points=(1, 2, 3))

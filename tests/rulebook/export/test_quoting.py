@@ -99,7 +99,7 @@ def test_a_table_may_have_any_column_that_the_query_names(database):
     query = export(book, database.target, table="wide.found", reasons=True)
     database.execute(f"CREATE VIEW wide.labelled AS {query}")
     reasons = {"prediction_rules": [1], "prediction_lead": 1, "prediction_book": book.fingerprint}
-    assert {"rank", "label", "r", "start", "found" if database.target != "duckdb" else "id"} <= set(names)
+    assert {"rank", "r", "start", "rule", "points"} <= set(names)
     assert database.rows("SELECT * FROM wide.labelled") == [cells | {"prediction": "yes"} | reasons]
 
 

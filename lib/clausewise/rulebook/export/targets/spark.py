@@ -37,9 +37,8 @@ class Spark(Dialect):
     def values(self, tables: Tables) -> dict[str, Any]:
         terms = defaultdict(list)
         for term, tags in tables.terms:
-            terms[term.words[0].lead[:_KEY_SIZE]].append(
-                {"words": list(map(_word, term.words)), "tags": tags}
-            )
+            row = {"words": list(map(_word, term.words)), "hit": {"tags": tags, "size": len(term.words)}}
+            terms[term.words[0].lead[:_KEY_SIZE]].append(row)
         starts = {term.words[0] for term, _ in tables.terms}
         sizes = {len(word.lead[:_KEY_SIZE]) if word.wild or word.prefix else _KEY_SIZE for word in starts}
         lookups = {
@@ -75,13 +74,14 @@ def _hashed(mapping: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _json(value: Any) -> str:
-    """Write data as a raw string of JSON, with the signs inside its strings escaped."""
+    """Write data as JSON, with the signs in its strings escaped. ~ stands for a backslash."""
 
     def escape(sign: re.Match[str]) -> str:
-        return sign[0] if sign[0] == "\\" else f"\\u{ord(sign[0]):04x}"
+        return "~" if sign[0] == "\\" else f"~u{ord(sign[0]):04x}"
 
-    written = json.dumps(value, separators=(",", ": "))
-    return "r'" + re.sub(r'"(?:[^"\\]|\\.)*"', lambda string: UNSAFE.sub(escape, string[0]), written) + "'"
+    written = json.dumps(value, separators=(",", ": ")).replace("~", r"\u007e")
+    written = re.sub(r'"(?:[^"\\]|\\.)*"', lambda string: UNSAFE.sub(escape, string[0]), written)
+    return f"replace('{written}', '~', chr(92))"
 
 
 @cache
