@@ -179,3 +179,11 @@ def test_the_editor_and_python_share_one_book_in_jupyterlab(page, folder):
         expect(page.locator(".jp-OutputArea").last).to_contain_text("accepted: [1]")
         expect(page.locator(".cw-rule code")).to_have_text(["stolen OR charged", "my", "robbed"])
         assert page.locator(".cw-editor img").count() == 0
+
+        (folder / "rules.yaml").write_text(theirs := "# changed meanwhile")
+        page.get_by_role("button", name="Save", exact=True).click()
+        expect(page.locator(".cw-status")).to_contain_text("was not replaced")
+        page.keyboard.press("Enter")
+        expect(page.locator(".cw-status")).to_contain_text("Saved rules-edited.yaml")
+    assert (folder / "rules.yaml").read_text() == theirs
+    assert len(load_model(folder / "rules-edited.yaml").rules()) == 3

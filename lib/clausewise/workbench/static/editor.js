@@ -823,13 +823,13 @@ class Editor {
       await this.edit("save", values);
       return fill(this.banner);
     } catch (error) {
-      if (!this.banner.querySelector("form")) this.askToSave(false);
+      if (!this.banner.querySelector("form")) this.askToSave(false, values.path.replace(/(\.\w+)?$/, "-edited$1"));
       throw error;
     }
   }
 
-  askToSave(signing) {
-    const path = el("input", { value: this.state.path ?? "rules.yaml", required: true });
+  askToSave(signing, file = this.state.path ?? "rules.yaml") {
+    const path = el("input", { value: file, required: true });
     const name = el("input", { placeholder: "Your name or role", required: true });
     const onsubmit = (event) => {
       event.preventDefault();
@@ -903,6 +903,8 @@ class Editor {
     else if (target === this.search) tasks = { Enter: toList, ArrowDown: toList };
     else if (Object.values(this.fields).includes(target)) {
       tasks = { Enter: !event.shiftKey && (() => this.apply()), Escape: () => this.discard() };
+    } else if (typing && target.form) {
+      tasks = { Enter: () => target.form.requestSubmit() }; // JupyterLab keeps the browser from doing this
     } else if (!typing) {
       const onButton = target.matches("button");
       tasks = {
