@@ -3,7 +3,7 @@
     python tools/benchmarks/exports.py [agreement] [speed] [spark]
 
 `agreement` counts the answers on which an export and Python differ, for the rule sets in sdg/.
-`speed` times each engine on one core: with two books for Banking77, and on one word repeated.
+`speed` times all but Spark on one core: with two books for Banking77, and on one word repeated.
 `spark` labels a million rows with the plain book, on one core and on two.
 All need pyspark, and the corpora in CLAUSEWISE_DATA.
 """
@@ -31,18 +31,17 @@ sys.path.insert(0, str(ROOT / "tests/rulebook/export"))
 from corpora import SDG_SETS, expected, sdg_case  # noqa: E402
 from engines import DuckDB, Node, PostgreSQL, Spark  # noqa: E402
 
-N_ROWS = {"Python": 200_000, "JavaScript": 100_000, "DuckDB": 200_000, "PostgreSQL": 20_000, "Spark": 20_000}
+N_ROWS = {"Python": 100_000, "JavaScript": 50_000, "DuckDB": 100_000, "PostgreSQL": 15_000}
 N_ROUNDS = 2
 NESTED = "((a NEAR/5 a) NEAR/5 a) NEAR/5 (b EXCEPT (a BEFORE/5 c))"
 
 
 def started(stack):
-    postgresql, spark = stack.enter_context(PostgreSQL.started()), stack.enter_context(Spark.started(1))
-    return {"JavaScript": Node(), "DuckDB": DuckDB(), "PostgreSQL": postgresql, "Spark": spark}
+    return {"JavaScript": Node(), "DuckDB": DuckDB(), "PostgreSQL": stack.enter_context(PostgreSQL.started())}
 
 
 def agreement(stack):
-    engines = started(stack)
+    engines = started(stack) | {"Spark": stack.enter_context(Spark.started(2))}
     cases = [sdg_case(name, Path(os.environ["CLAUSEWISE_DATA"])) for name in SDG_SETS]
     answers = [answer for case in cases for answer in expected(*case)]
     for name, engine in engines.items():
@@ -96,16 +95,9 @@ def cpu_seconds(engine, book, texts):
         clock = "SELECT split_part(pg_read_file('/proc/self/schedstat', 0, 99), ' ', 1);"
         began, _, ended = engine.execute(f"{clock} {query}; {clock}").split()
         return (int(ended) - int(began)) / 1e9
-    clock = spark_task_seconds if isinstance(engine, Spark) else time.process_time
-    began = clock()
+    began = time.process_time()
     engine.rows(query)
-    return clock() - began
-
-
-def spark_task_seconds():
-    """Add up the threads that label. Others plan the query and compile Java, whatever the number of rows."""
-    threads = (thread for java in psutil.Process().children() for thread in java.threads())
-    return sum(t.user_time for t in threads if "Executor task" in Path(f"/proc/{t.id}/comm").read_text())
+    return time.process_time() - began
 
 
 def speed(stack):
@@ -143,10 +135,14 @@ def main(*names):
     warnings.simplefilter("ignore")
     for measure in (agreement, speed, spark):
         if measure.__name__ in names or not names:
+            rows = []
             with ExitStack() as stack:
-                table = pd.DataFrame(measure(stack))
-            table.to_csv(ROOT / f"outputs/report/benchmarks/export_{measure.__name__}.csv", index=False)
-            print(table.to_string(index=False), flush=True)
+                for row in measure(stack):
+                    print(row, flush=True)
+                    rows.append(row)
+            pd.DataFrame(rows).to_csv(
+                ROOT / f"outputs/report/benchmarks/export_{measure.__name__}.csv", index=False
+            )
 
 
 if __name__ == "__main__":
