@@ -146,9 +146,14 @@ def test_vectors_add_no_alternative_that_the_texts_do_not_support(fitted):
 def test_a_shared_or_long_group_becomes_a_list_if_the_budget_allows():
     whens = ["x AND (a OR b OR c)", "y AND (c OR b OR a)", " OR ".join("defghij"), "z AND (a OR b)"]
     book = Book(tuple(Rule("one", 1, parse(when)) for when in whens), ("one", "two"))
-    named = with_named_lists(book)
-    assert [str(rule.when) for rule in named.rules] == ["x AND @a", "y AND @a", "@d", "z AND (a OR b)"]
-    assert list(with_named_lists(replace(book, max_terms=book.n_terms - 1)).lists) == ["a"]
+    named = with_named_lists(book, str)
+    assert [str(rule.when) for rule in named.rules] == [
+        "x AND @a_words",
+        "y AND @a_words",
+        "@d_words",
+        "z AND (a OR b)",
+    ]
+    assert list(with_named_lists(replace(book, max_terms=book.n_terms - 1), str).lists) == ["a_words"]
 
 
 @pytest.fixture(scope="module")

@@ -81,7 +81,7 @@ def learn_book(
         max_terms=max_terms,
         min_precision=min_precision,
     )
-    book = with_named_lists(book) if min_precision else book
+    book = with_named_lists(book, search.terms.commonest) if min_precision else book
     warn_of_labels_without_rules(book)
     return book, size_curve(steps, examples)
 

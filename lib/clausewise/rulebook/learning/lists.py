@@ -1,6 +1,7 @@
 """Named lists for the groups of alternatives that are long, or that several rules share."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from clausewise.rulebook.book import Book
@@ -10,6 +11,7 @@ from clausewise.rulebook.language import (
     ListRef,
     Or,
     Term,
+    Word,
     operands_of,
     parts_of,
     with_operands,
@@ -19,8 +21,8 @@ _LONG = 7
 _SHARED = 3  # the fewest terms of a list that several rules use
 
 
-def with_named_lists(book: Book) -> Book:
-    """Give such groups the name of their first term, as far as `max_terms` allows."""
+def with_named_lists(book: Book, spell: Callable[[Word], str]) -> Book:
+    """Give such groups the name of their first term, as `spell` has it, as far as `max_terms` allows."""
     groups = [part for rule in book.rules for part in parts_of(rule.when) if _terms(part)]
     uses, spare = Counter(map(_terms, groups)), (book.max_terms or 2 * book.n_terms) - book.n_terms
     lists: dict[frozenset[Term], ListRef] = {}
@@ -28,7 +30,7 @@ def with_named_lists(book: Book) -> Book:
         key, terms = _terms(group), tuple(x for x in operands_of(group) if isinstance(x, Term))
         cost = len(key) + uses[key] - len(key) * uses[key]
         if key not in lists and len(key) >= (_SHARED if uses[key] > 1 else _LONG) and cost <= spare:
-            stem = "_".join(word.text for word in terms[0].words).replace("'", "")
+            stem = "_".join([*map(spell, terms[0].words), "words"]).replace("'", "")
             stem = stem if LIST_NAME.fullmatch(stem) else "words"
             taken = {own.name for own in lists.values()}
             name = next(

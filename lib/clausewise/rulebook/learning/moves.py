@@ -14,9 +14,11 @@ from clausewise.rulebook.learning.evidence import doubts
 from clausewise.rulebook.learning.kernels import State
 from clausewise.rulebook.learning.relevance import surprise
 from clausewise.rulebook.learning.shapes import VETO, Shape, as_rows
-from clausewise.rulebook.learning.standards import LONE, VETO_PRICE, Standards
+from clausewise.rulebook.learning.standards import LONE, Standards
 
-_BEAMS = (8, 12)  # the imprecise terms, and then pairs, that are tried with one more term
+_BEAMS = (14, 24)  # the imprecise terms, and then pairs, that are tried with one more term
+_MAX_VETOES = 2  # of a new rule
+_REACH = 0.6  # the share of the floor from which one NOT may reach it
 _N_VETOED = 6  # of those, the most that are tried with NOT
 _EARNED = 2.0  # nats by which a group that is no subject must make its rule more precise
 
@@ -104,7 +106,10 @@ class Scout:
         for depth in range(3):
             sets = [self.parts.matches(anchor) for anchor in anchors]
             support, hits, g, h = self._scan(sets)
-            prices = stock.prices + np.array([standards.price(label, anchor) for anchor in anchors])[:, None]
+            prices = (
+                stock.prices * (standards.luck if depth else 1)
+                + np.array([standards.price(label, anchor) for anchor in anchors])[:, None]
+            )
             fit = (hits >= self.floor * support) & (hits >= standards.least_hits[label] + (depth == 2))
             free = np.array([not depth or standards.has_subject(label, anchor) for anchor in anchors])
             fit[~free] &= surprise(hits[~free], support[~free], stock.precisions) >= _EARNED
@@ -127,21 +132,31 @@ class Scout:
             yield from self._vetoed(anchors)
 
     def _vetoed(self, anchors: list[Shape]) -> Iterator[tuple[float, Move]]:
-        """Find new rules that one NOT lifts over the floor."""
-        records = {shape: self.standards.record(self.label, self.parts.matches(shape)) for shape in anchors}
-        near = [x for x, (hits, n) in records.items() if 0.6 * self.floor * n <= hits < self.floor * n][
-            :_N_VETOED
-        ]
-        if not near:
-            return
-        sets = [self.parts.matches(shape) & self.standards.counted for shape in near]
-        vetoed = self._scan(sets, vetoes=True)
-        totals = np.array([self._values[as_rows(texts)].sum(axis=0) for texts in sets])
-        support, hits, g, h = totals.T[:, :, None] - vetoed
-        prices = np.array([self.standards.price(self.label, shape) + VETO_PRICE for shape in near])[:, None]
-        merits = self._gains(g, h) / prices * (hits >= self.floor * support) * _is_veto(vetoed)
-        for merit, at, term in self._best(merits, 2, vetoes=True):
-            yield merit, Move(Draft(self.label, near[at]), VETO, term)
+        """Find new rules that a NOT or two lift over the floor."""
+        standards = self.standards
+        for left in range(_MAX_VETOES, 0, -1):
+            records = {shape: standards.record(self.label, self.parts.matches(shape)) for shape in anchors}
+            least = _REACH**left * self.floor
+            near = [x for x, (hits, n) in records.items() if least * n <= hits < self.floor * n][:_N_VETOED]
+            if not near or not len(standards.vetoes):
+                return
+            sets = [self.parts.matches(shape) & standards.counted for shape in near]
+            vetoed = self._scan(sets, vetoes=True)
+            totals = np.array([self._values[as_rows(texts)].sum(axis=0) for texts in sets])
+            support, hits, g, h = totals.T[:, :, None] - vetoed
+            prices = np.array([standards.price(self.label, shape) + standards.veto_price for shape in near])
+            merits, precise = (
+                self._gains(g, h) / prices[:, None] * _is_veto(vetoed),
+                hits >= self.floor * support,
+            )
+            for merit, at, term in self._best(merits * precise, 2, vetoes=True):
+                yield merit, Move(Draft(self.label, near[at]), VETO, term)
+            dropped = vetoed[0] * _is_veto(vetoed)
+            anchors = [
+                shape.plus(VETO, int(standards.vetoes[dropped[at].argmax()]))
+                for at, shape in enumerate(near)
+                if merits[at].max() > self.least_merit and not precise[at, dropped[at].argmax()]
+            ]
 
     def _alternatives(self, drafts: list[Draft]) -> Iterator[tuple[float, Move]]:
         """Widen the rules that have several groups. A lone word is as cheap in a rule of its own."""
@@ -152,7 +167,8 @@ class Scout:
         support, hits, g, h = self._scan([self.parts.matches(x.shape, slot) & ~x.texts for x, slot in slots])
         prices = np.array([standards.joining(label, x.shape.groups[slot]) for x, slot in slots])
         free = np.array([standards.has_subject(label, x.shape, slot) for x, slot in slots])[:, None]
-        fit = (hits >= self.floor * support) & (free | (self.stock.precisions < self.floor))
+        is_form = prices < 0.5 * self.stock.prices
+        fit = (hits >= self.floor * support) & (free | is_form)
         for merit, at, term in self._best(self._gains(g, h) / prices * fit, 2 * len(slots)):
             yield merit, Move(*slots[at], term)
 
@@ -161,7 +177,7 @@ class Scout:
         if erring := [draft for draft in drafts if (draft.texts & others).bit_count() >= 5]:
             sums = self._scan([draft.texts for draft in erring], vetoes=True)
             for merit, at, term in self._best(
-                -1.5 * sums[2] / VETO_PRICE * _is_veto(sums), len(erring), True
+                -1.5 * sums[2] / self.standards.veto_price * _is_veto(sums), len(erring), True
             ):
                 yield merit, Move(erring[at], VETO, term)
 
@@ -184,7 +200,11 @@ def outcome(
     if is_new:
         price, shape = standards.price(label, shape), standards.completed(label, shape)
     else:
-        price = VETO_PRICE if slot == VETO else standards.joining_price(label, draft.shape.groups[slot], part)
+        price = (
+            standards.veto_price
+            if slot == VETO
+            else standards.joining_price(label, draft.shape.groups[slot], part)
+        )
     texts = parts.matches(shape) & standards.counted
     if (is_new and standards.is_broad(label, shape)) or _overlaps(standards, draft, texts, drafts):
         return None
@@ -206,15 +226,13 @@ def outcome(
 
 
 def _overlaps(standards: Standards, draft: Draft, texts: int, drafts: Sequence[Draft]) -> bool:
-    """Tell whether a rule with these texts would lie within another, or swallow a better one."""
-    hits, support = standards.record(draft.label, texts)
+    """Tell whether a rule with these texts would lie within another, or swallow better ones."""
+    swallowed, outside = 0, standards.counted ^ texts
     for other in drafts:
-        if other is not draft and other.weight > 0:
-            shared = texts & other.texts
+        if other is not draft and other.weight > 0 and (shared := texts & other.texts):
             if shared == texts:
                 return True
-            if shared and shared == other.texts & standards.counted:
-                its_hits, its_support = standards.record(draft.label, shared)
-                if its_hits > 0.4 * hits and its_hits / its_support > hits / support + 0.1:
-                    return True
-    return False
+            if not other.texts & outside:
+                swallowed |= shared
+    (hits, support), (its_hits, its_support) = (standards.record(draft.label, x) for x in (texts, swallowed))
+    return its_hits > 0.4 * hits and its_hits / its_support > hits / support + 0.1

@@ -1,12 +1,13 @@
 """The search for rules that stand alone: ANDs of groups of alternatives, held to a floor of precision."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from clausewise.rulebook.language import Condition, Near
 from clausewise.rulebook.learning import kernels
@@ -15,14 +16,16 @@ from clausewise.rulebook.learning.kernels import RULE, Floats, Rules
 from clausewise.rulebook.learning.moves import Draft, Move, Outcome, Scout, outcome
 from clausewise.rulebook.learning.search import START, Search
 from clausewise.rulebook.learning.shapes import VETO, Parts, Shape, as_rows
-from clausewise.rulebook.learning.standards import VETO_PRICE, Standards
+from clausewise.rulebook.learning.standards import Standards
 from clausewise.rulebook.learning.terms import Terms
 
-_LEAST_MERIT = 0.08  # as a share of what it gains to get one text right
+_LEAST_MERIT = 0.03  # as a share of what it gains to get one text right
 _AMPLE_TEXTS = 1_000  # with fewer, less is asked for
 _GROWTH = 0.25  # of the book, between two refits
-_SURPLUSES = (0.2, 0.1, 0.05)
-_MERGING = 2.0
+_SURPLUSES = (0.3, 0.2, 0.1, 0.05)
+_N_RULES = 450  # the most in a book of many labels: an hour's reading
+_RULES_PER_TERM = 0.3  # if that is more
+_MERGING = 2.0  # what joining two rules may lose, in least merits of a rule
 _DISTANCES = (2, 8)
 _CLOSER = 4.0  # nats that NEAR or BEFORE must gain over AND
 
@@ -55,6 +58,7 @@ class PreciseSearch(Search):
     def _survey(self, weights: Floats) -> None:
         self.standards = Standards(self.parts, self._truth, weights > 0, *self._settings)
         self.standards.refused, self.standards.inherited = self._refused, self._inherited
+        self._sound: set[tuple[int, Shape]] = set()  # the rules that are known to stand
         one_text = -np.log(np.clip(self.targets.mean(dtype=float), 1e-6, 0.5))
         self._least_merit = _LEAST_MERIT * one_text * min(self.standards.n_texts / _AMPLE_TEXTS, 1)
 
@@ -62,6 +66,7 @@ class PreciseSearch(Search):
         """Never give a label this rule, in any wording that has the same texts, nor as an alternative."""
         if texts := self.parts.matches(self.parts.shape(when)):
             self._refused.add((label, texts))
+            self._sound.clear()
 
     def adopt(self, rules: Rules) -> None:
         """Take in the rules of an earlier book."""
@@ -73,7 +78,7 @@ class PreciseSearch(Search):
 
     def clear(self) -> None:
         """Forget all rules, and what was refused."""
-        for memory in (self._shapes, self._refused, self._inherited):
+        for memory in (self._shapes, self._refused, self._inherited, self._sound):
             memory.clear()
         super().clear()
 
@@ -89,9 +94,8 @@ class PreciseSearch(Search):
         for place, (number, label, weight, stays, low) in enumerate(fields):
             if number != START:
                 shape = self._shape(number)
-                found[label].append(
-                    Draft(label, shape, self.parts.matches(shape), weight, place, stays or low < 0)
-                )
+                texts = self.parts.matches(shape)
+                found[label].append(Draft(label, shape, texts, weight, place, stays or low < 0))
         return found
 
     def _change(self, draft: Draft, shape: Shape, weight: float | None = None) -> None:
@@ -138,9 +142,19 @@ class PreciseSearch(Search):
             else:
                 yield move.draft, result
 
-    def _add(self, n_terms: int) -> None:
+    def _spare_rules(self, n_terms: int) -> float:
+        """Give how many more rules a book of this size may have."""
+        if self.standards.has_few_labels or self.standards.has_long_texts:  # whose rules are mostly one word
+            return np.inf
+        adopted, sizes = self.rules["adopted"], self.rules["size"]
+        allowed = max(int(_RULES_PER_TERM * (n_terms - sizes[adopted].sum())), 2 * self.n_labels, _N_RULES)
+        return allowed - int(np.count_nonzero(sizes[~adopted]))
+
+    def _add(self, n_terms: int, n_rules: float = np.inf) -> None:
         drafts = self._drafts()
         for draft, result in self.best_moves(n_terms, drafts):
+            if not draft.texts and (n_rules := n_rules - 1) < 0:
+                continue
             n_terms -= result.shape.n_parts - (draft.shape.n_parts if draft.texts else 0)
             if not draft.texts:
                 drafts[draft.label].append(draft)
@@ -156,7 +170,7 @@ class PreciseSearch(Search):
         while True:
             before = self.n_terms
             quota = max(min(max(int(_GROWTH * before), self.n_labels, 8), wanted - before), 2)
-            self._add(quota)
+            self._add(quota, self._spare_rules(wanted))
             self.refit()
             if self.n_terms >= wanted or self.n_terms - before < quota:
                 break
@@ -173,7 +187,7 @@ class PreciseSearch(Search):
         self._mend()
         self.refit()
 
-    def _reword(self, change: Any) -> None:
+    def _reword(self, change: Callable[[list[Draft]], None]) -> None:
         drafts = self._drafts()
         for own in drafts:
             change([x for x in own if not x.frozen and not self.rules["adopted"][x.place]])
@@ -181,18 +195,39 @@ class PreciseSearch(Search):
         self.refit(2)
 
     def _mend(self) -> None:
-        """Take out what does not stand on the present texts, and each rule that lies within another."""
-        drafts, counted = self._drafts(), self.standards.counted
-        for own in drafts:
-            free = [draft for draft in own if not draft.frozen]
-            for draft in free:
+        """Take out the alternatives and rules that do not stand on the present texts."""
+        drafts = self._drafts()
+        for draft in (draft for own in drafts for draft in own if not draft.frozen):
+            if (draft.label, draft.shape) not in self._sound:
                 if (shape := self.standards.mended(draft.label, draft.shape)) != draft.shape:
                     self._change(draft, shape)
-            for draft in reversed(free):
-                texts = draft.texts & counted
-                if texts and any(x is not draft and x.weight >= 0 and texts & x.texts == texts for x in own):
-                    self._change(draft, Shape())
+                self._sound.add((draft.label, shape))
         self._store(drafts)
+        self._drop_contained()
+
+    def _drop_contained(self) -> None:
+        """Remove each free rule whose texts another rule of its label has too. Of twins, the later goes."""
+        rules = self.rules
+        places = np.flatnonzero((rules["condition"] != START) & (rules["weight"] >= 0))
+        rows = [self.rows(rule) for rule in rules[places]]
+        cells, edges = np.concatenate([self.pool[:0], *rows]), np.cumsum([0, *map(len, rows)])
+        applied = csr_array(
+            ((self.weights > 0)[cells].astype(np.int32), cells, edges), (len(rows), len(self.weights))
+        )
+        shared, gone = (applied @ applied.T).tocoo(), set()
+        within = (shared.data == shared.diagonal()[shared.row]) & (shared.row != shared.col)
+        inner, outer = places[shared.row[within]], places[shared.col[within]]
+        is_free = ~rules["stays"][inner] & (rules["low"][inner] >= 0)
+        counts = is_free & (rules["label"][inner] == rules["label"][outer])
+        for place, other in sorted(
+            zip(inner[counts].tolist(), outer[counts].tolist(), strict=True), reverse=True
+        ):
+            if place not in gone and other not in gone:
+                gone.add(place)
+                kernels.shift(
+                    self.state, rules["label"][place], self.rows(rules[place]), -rules["weight"][place]
+                )
+        self.rules = np.delete(rules, sorted(gone))
 
     def _weakest(self, draft: Draft) -> tuple[float, Shape]:
         """Give the merit of a rule's weakest alternative or veto, and the rule without it."""
@@ -203,7 +238,7 @@ class PreciseSearch(Search):
                 rows = as_rows(self.parts.matches(shape) ^ draft.texts)
                 loss = -kernels.gain(self.state, label, rows, draft.weight if slot == VETO else -draft.weight)
                 merit = loss / (
-                    VETO_PRICE
+                    self.standards.veto_price
                     if slot == VETO
                     else self.standards.joining_price(label, shape.groups[slot], part)
                 )
@@ -223,6 +258,10 @@ class PreciseSearch(Search):
             for draft in (draft for draft in own if not self.rules["stays"][draft.place]):
                 queue.append((float(merits[draft.place]) + 1e6 * (draft is lead), draft.place, True, draft))
                 queue.append((np.inf if draft.frozen else self._weakest(draft)[0], draft.place, False, draft))
+        wholes = sorted(entry for entry in queue if entry[2] and not self.rules["adopted"][entry[1]])
+        for _, _, _, draft in wholes[: int(max(-self._spare_rules(n_terms), 0))]:
+            size -= self.parts.size(draft.shape)
+            self._change(draft, Shape())
         heapq.heapify(queue)
         while queue and (size > n_terms or queue[0][0] < 0.7 * self._least_merit):
             merit, place, is_whole, draft = heapq.heappop(queue)
@@ -262,7 +301,7 @@ class PreciseSearch(Search):
                 for part in (part for part in group if part not in shape.groups[slot]):
                     shape = shape.plus(slot, part)
                 if self.standards.belong_together(
-                    label, one.shape.groups[slot], group
+                    label, one.shape.groups[slot], group, not rest
                 ) and self.standards.stands(label, shape):
                     # Shared texts lose the weaker rule's weight, and its others take the stronger's.
                     loss = -kernels.gain(self.state, label, as_rows(one.texts & other.texts), -other.weight)

@@ -15,22 +15,19 @@ from clausewise.data.tokens import tokenize
 from clausewise.rulebook.language import Term, Word
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.kernels import Floats
-from clausewise.rulebook.learning.terms import FUNCTION_WORDS, NO_WORD, Ids, Terms
-from clausewise.rulebook.learning.wording import TELLING, Wording
+from clausewise.rulebook.learning.terms import FUNCTION_WORDS, NO_WORD, Ids, Terms, as_keys
+from clausewise.rulebook.learning.wording import MANY_LABELS, TELLING, Wording
 
-_EVIDENCE = 0.5  # the least association of a term with its label, in texts' worth
+_EVIDENCE = 0.15  # the least association of a term with its label, in texts' worth
 _CARRIES = 8.0  # with this much, a precise term counts although it is a filler
 _AMPLE_TEXTS = 4_000  # with fewer, less is asked for
-_NO_CHANCE = 4.0  # nats of association that a filler needs, however few the texts
-_BEYOND = 4.0  # nats by which a ragged phrase must be more precise than its pieces
+_NO_CHANCE = 1.5  # nats of association that a filler needs, however few the texts
+_BEYOND = 3.0  # nats by which a ragged phrase must be more precise than its pieces
 _EXCEPTION = 8.0  # nats by which an exception must make its term more precise
 _NAMED = 0.8  # the price of a word of the label's name
 _FULL_CREDIT = 0.65  # a term with less is mostly along for the ride, and costs more
 _SUBJECT_CREDIT = 0.4
 _USUAL_SAMENESS = 0.15  # a term whose texts are more alike belongs to one story, and costs more
-_CREDIT = 3.3
-_SAME = 6.7
-_VAGUE = 1.0
 _N_SUBJECTS = 5
 
 
@@ -40,7 +37,8 @@ class Stock(NamedTuple):
     Attributes
     ----------
     prices, precisions, vague, forms : ndarray
-        What a term's gain is divided by, its precision by itself, whether it says little, and its `forms`.
+        What a term's gain is divided by, its precision by itself, whether it says little, and a number
+        that it shares with its other forms.
     senses : ndarray of shape (n, n_dimensions)
         Unit vectors. Their product is how alike two terms are.
     by_text : tuple of ndarray
@@ -112,7 +110,7 @@ class Relevance:
         rivals = all_hits[inner] / np.maximum(self._support[inner], 1) * np.isfinite(wording.ragged[inner])
         evidence = surprise(hits, support, share) / -np.log(min(share, 0.5))
         named = np.all(np.isin(wording.stems[numbers], [*self._names[label], NO_WORD]), axis=1)
-        carries = (hits >= floor * support) & (evidence >= _CARRIES)
+        carries = (hits >= np.where(ragged < 2, floor, max(floor, 0.8)) * support) & (evidence >= _CARRIES)
         vague = np.clip(1 - telling / TELLING, 0.5 * listed, 1)
         kept = evidence > _EVIDENCE * min(self.n_texts / _AMPLE_TEXTS, 1)
         kept &= named | (surprise(hits, support, share) >= _NO_CHANCE * vague)
@@ -124,9 +122,10 @@ class Relevance:
 
         credits = self._roles(label, numbers, named)
         credit = credits.max(axis=1)
-        doubt = 1 + _VAGUE * vague * ~carries
-        doubt *= 1 + _CREDIT * np.maximum(_FULL_CREDIT - credit, 0)
-        doubt *= 1 + _SAME * np.maximum(self._sameness(label, numbers, hits) - _USUAL_SAMENESS, 0)
+        strictness = 1 if len(self.shares) >= MANY_LABELS else 0.2  # among few labels, weak words add up
+        doubt = 1 + strictness * vague * ~carries
+        doubt *= 1 + strictness * np.maximum(_FULL_CREDIT - credit, 0) / 0.3
+        doubt *= 1 + strictness * np.maximum(self._sameness(label, numbers, hits) / _USUAL_SAMENESS - 1, 0)
         prices = wording.prices[numbers] * (1 + 0.3 / evidence) * np.where(named, _NAMED, doubt)
 
         order = np.argsort(-hits * credit / prices, kind="stable")
@@ -143,7 +142,7 @@ class Relevance:
             prices=prices,
             precisions=hits / self._support[numbers],
             vague=vague > 0.5,
-            forms=wording.forms[numbers],
+            forms=as_keys(self.terms.roots[self.terms.words[numbers]]),
             senses=_units(np.hstack(senses, dtype=np.float32)),
             by_text=kernels.unsigned(self.terms.texts[numbers].tocsc()),
             subjects=subjects + [(number,) for number in typical.tolist()],
@@ -189,7 +188,8 @@ class Relevance:
 
     def _sameness(self, label: int, numbers: Ids, hits: Floats) -> Floats:
         """Give the mean cosine between the label's texts that have each rare term, without the term."""
-        found, rare = np.zeros(len(numbers)), np.flatnonzero((hits > 1) & (hits <= 30))
+        measured = self.wording.is_word[numbers] | self.wording.are_short  # long texts have too many phrases
+        found, rare = np.zeros(len(numbers)), np.flatnonzero((hits > 1) & (hits <= 30) & measured)
         own, n = np.flatnonzero(self._truth[label]), hits[rare]
         sums = (self.terms.texts[numbers[rare]][:, own] @ self._tf_idf[own]).tocoo()
         is_own = (self.terms.families[sums.col, None] == self.wording.stems[numbers[rare][sums.row]]).any(
@@ -217,7 +217,7 @@ class Relevance:
         kept &= hits[phrases] < 0.7 * floor * self._support[phrases]
         numbers, phrases = numbers[kept], phrases[kept]
         left, support = hits[numbers] - hits[phrases], self._support[numbers] - self._support[phrases]
-        kept = (left >= floor * support) & (left >= 0.5 * hits[numbers])
+        kept = (left >= max(floor, 0.7 * (len(self.shares) == 2)) * support) & (left >= 0.5 * hits[numbers])
         nats = surprise(left, np.maximum(support, left), hits[numbers] / self._support[numbers]) * kept
         best = np.argsort(-nats, kind="stable")[: min((nats > _EXCEPTION).sum(), 8)]
         return list(zip(numbers[best].tolist(), phrases[best].tolist(), strict=True))

@@ -30,7 +30,7 @@ from clausewise.rulebook.learning.terms import Terms
 from clausewise.rulebook.matching import TokenIndex
 
 VETO = -1  # the slot of the parts that follow NOT
-_N_REMEMBERED = 20_000
+_N_REMEMBERED = 5_000
 
 
 class Shape(NamedTuple):
@@ -146,7 +146,7 @@ class Parts:
         return self._having[part]
 
     def _having_any(self, group: tuple[int, ...]) -> int:
-        return reduce(or_, map(self.having, group), 0)
+        return reduce(or_, map(self.having, group))
 
     def matches(self, shape: Shape, but: int | None = None) -> int:
         """Give the texts on which a shape holds, or would hold without the group in the slot `but`."""
@@ -163,7 +163,7 @@ class Parts:
 
     def _families(self, part: int) -> frozenset[int]:
         meanings = (self.terms.meaning(Term((word,))) for term in terms_in(self[part]) for word in term.words)
-        return frozenset(meaning for meaning in meanings if meaning is not None)
+        return frozenset(int(self.terms.roots[key - 1]) for key in meanings if key is not None)
 
     def _words_of(self, row: int) -> frozenset[int]:
         return frozenset(self._words.indices[self._words.indptr[row] : self._words.indptr[row + 1]].tolist())

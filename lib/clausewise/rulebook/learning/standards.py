@@ -13,18 +13,21 @@ from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.kernels import Floats
 from clausewise.rulebook.learning.relevance import Relevance
 from clausewise.rulebook.learning.shapes import Parts, Shape, as_bits, as_rows
-from clausewise.rulebook.learning.wording import TELLING
+from clausewise.rulebook.learning.wording import MANY_LABELS, TELLING
 
-VETO_PRICE = 3.0
-LONE = 0.7  # the precision at which one word will do for a label whose name has several
-_MARGIN = 0.2  # of the way from a label's share to 1: what "clearly more often" means
-_TEXTS_FOR_HITS = (5, 25)  # a label with this many distinct texts asks 2 hits of each term, and then 3
-_SIMILAR = 0.7  # texts that share this much of their words count as one
+LONE = 0.55  # the precision at which one word will do for a label whose name has several
+_MARGIN = 0.1  # over a label's share: what "clearly more often" means
+_TEXTS_FOR_HITS = (5, 15)  # a label with this many distinct texts asks 2 hits of each term, and then 3
+_SMALL = 200  # texts. Only with fewer can one hit do
+_SIMILAR = 0.8  # texts that share this much of their words count as one
+_MANY_CLUES = 15  # terms of its own label, from which a text is long
+_VETO_PRICE = 3.0
 _RULE_PRICE = 0.55  # for each nat by which there are more labels than two
-_COMPLETE = 0.85  # of a rule's hits: a subject that has so many joins the rule
-_PLAIN = 1.9  # a group of terms below this price takes no dearer one
-_ALIKE = 0.55
-_APART = 20.0
+_COMPLETE = 0.97  # of a rule's hits: a subject that has so many joins the rule
+_PLAIN = 1.9  # a term of this price or less is easy to defend
+_ALIKE = 0.55  # the least cosine between terms that belong together
+_STRAY = 1.3  # the factor on the price of a term that does not belong in its group
+_FILLER_AMONG_WORDS = 3.0
 
 
 class Standards:
@@ -57,24 +60,31 @@ class Standards:
         self.inherited: set[tuple[int, int]] = set()
         relevance = Relevance(parts.terms, truth, counted, labels)
         self.n_own, self.n_texts, self.shares = relevance.n_own, relevance.n_texts, relevance.shares
-        self.floors = np.maximum(floor, self.shares + _MARGIN * (1 - self.shares)).tolist()
+        self.floors = np.maximum(floor, np.minimum(self.shares + _MARGIN, (1 + self.shares) / 2)).tolist()
         self.least_hits = [1 + sum(self.are_distinct(own, n) for n in _TEXTS_FOR_HITS) for own in self.own]
+        self.least_hits = [max(least, 1 + (self.n_texts >= _SMALL)) for least in self.least_hits]
         self.stocks = [
             relevance.stock(label, self.least_hits[label], self.floors[label], vectors)
             for label in range(len(labels))
         ]
         self._prices = [dict(zip(s.numbers.tolist(), s.prices.tolist(), strict=True)) for s in self.stocks]
-        self.rule_cost = _RULE_PRICE * np.log(len(labels) / 2)
-        self.has_few_labels = len(labels) < 20  # among which all the words of one label look alike
-        self.joining = cache(self._joining)
+        self.has_few_labels = len(labels) < MANY_LABELS
+        # The more clues a text has, the likelier it is that some two of them mend it by luck.
+        clues = [np.diff(stock.by_text[0])[own] for stock, own in zip(self.stocks, truth, strict=True)]
+        n_clues = np.mean([counts.mean() if len(counts) else 0 for counts in clues])
+        self.has_long_texts, self.luck = bool(n_clues > _MANY_CLUES), float(np.sqrt(max(n_clues / 10, 1)))
+        self.veto_price = _VETO_PRICE * self.luck
+        self.rule_cost = 0 if self.has_long_texts else _RULE_PRICE * np.log(len(labels) / 2)
+        telling, support = relevance.wording.telling, np.diff(parts.terms.texts.indptr)
+        self._fillers = set(np.flatnonzero((support > 0.08 * len(counted)) & (telling < 0.15)).tolist())
         # A reader accepts NOT before what another label is about, and seldom before anything else.
-        subjects = np.unique([x for stock in self.stocks for group in stock.subjects for x in group]).astype(
-            int
+        subjects = sorted({part for stock in self.stocks for group in stock.subjects for part in group})
+        self.vetoes = np.array(
+            [x for x in subjects if telling[x] > TELLING and not relevance.wording.listed[x]], int
         )
-        self.vetoes = subjects[
-            (relevance.wording.telling[subjects] > TELLING) & ~relevance.wording.listed[subjects]
-        ]
         self.vetoes_by_text = kernels.unsigned(parts.terms.texts[self.vetoes].tocsc())
+        self.joining, self.price = cache(self._joining), cache(self._price)
+        self.repeats, self.has_subject = cache(self._repeats), cache(self._has_subject)
 
     def are_distinct(self, texts: int, n_wanted: int) -> bool:
         """Tell whether so many of the texts are no copies of one template."""
@@ -139,20 +149,29 @@ class Standards:
             shape = shape.minus(slot, part)
         return shape if shape.groups and self.stands(label, shape) else Shape()
 
-    def repeats(self, shape: Shape) -> bool:
+    def _repeats(self, shape: Shape) -> bool:
         """Tell whether a word stands in two of a rule's groups."""
+        if len(shape.groups) == 1 and not shape.vetoes:
+            return False
         families = [frozenset().union(*map(self.parts.families, x)) for x in (*shape.groups, shape.vetoes)]
         return any(one & other for one, other in combinations(families, 2))
 
     def is_broad(self, label: int, shape: Shape) -> bool:
         """Tell whether a rule names only the subject or only the problem of a label that has both."""
         hits, support = self.record(label, self.parts.matches(shape))
-        return len(shape.groups) == 1 and self.stocks[label].n_named > 1 and hits < LONE * (support + 1)
+        if all(group[0] in self._fillers for group in shape.groups) and hits < 0.8 * support:
+            return True
+        return (
+            len(shape.groups) == 1
+            and not self.has_long_texts
+            and self.stocks[label].n_named > 1
+            and hits < LONE * (support + 1)
+        )
 
     def completed(self, label: int, shape: Shape) -> Shape:
         """Add the subjects that nearly all of a rule's hits have. They gain little, but make it a reason."""
         stock = self.stocks[label]
-        for rank, subject in enumerate(stock.subjects):
+        for rank, subject in enumerate(() if self.has_long_texts else stock.subjects):
             if len(shape.groups) >= (3 if rank < stock.n_named else 2):
                 break
             hits = self.parts.matches(shape) & self.own[label]
@@ -163,7 +182,7 @@ class Standards:
                     shape = longer
         return shape
 
-    def has_subject(self, label: int, shape: Shape, but: int | None = None) -> bool:
+    def _has_subject(self, label: int, shape: Shape, but: int | None = None) -> bool:
         """Tell whether a rule says what a text is about, outside the slot `but`."""
         heads = [group[0] for slot, group in enumerate(shape.groups) if slot != but]
         return len(self.own) > 2 and not self.stocks[label].vague[self._places(label, heads)].all()
@@ -171,14 +190,11 @@ class Standards:
     def _places(self, label: int, parts: Sequence[int]) -> NDArray[np.intp]:
         return np.searchsorted(self.stocks[label].numbers, [x for x in parts if x in self._prices[label]])
 
-    def price(self, label: int, shape: Shape) -> float:
+    def _price(self, label: int, shape: Shape) -> float:
         """Give what the gain of a new rule is divided by. Its further alternatives cost little."""
         prices = [sorted(self._prices[label].get(x, 2.0) for x in group) for group in shape.groups]
-        return (
-            self.rule_cost
-            + sum(own[0] + 0.2 * sum(own[1:]) for own in prices)
-            + VETO_PRICE * len(shape.vetoes)
-        )
+        words = sum(own[0] + 0.2 * sum(own[1:]) for own in prices) * (self.luck if len(prices) > 1 else 1)
+        return self.rule_cost + words + self.veto_price * len(shape.vetoes)
 
     def _joining(self, label: int, group: tuple[int, ...]) -> Floats:
         """Give each term's price as one more alternative in a group: the more alike, the lower."""
@@ -187,10 +203,13 @@ class Standards:
             return stock.prices * 1.5
         cosines = stock.senses @ stock.senses[known].T
         alike = (cosines.max(axis=1) + cosines.mean(axis=1)) / 2
-        apart = (alike < _ALIKE) | (stock.vague != stock.vague[known].any())
-        apart |= (stock.prices > _PLAIN) & (stock.prices[known].max() <= _PLAIN)
+        # A doubtful term should not hide among plain ones, nor a filler among words that say something.
+        strays = (alike < _ALIKE) | ((stock.prices > _PLAIN) & (stock.prices[known].max() <= _PLAIN))
+        factors = np.where(
+            stock.vague != stock.vague[known].any(), _FILLER_AMONG_WORDS, np.where(strays, _STRAY, 1)
+        )
         is_form = (stock.forms[:, None] == stock.forms[known]).any(axis=1)
-        return stock.prices * np.where(is_form, 0.4, (0.7 + 3 * (1 - alike)) * np.where(apart, _APART, 1))
+        return stock.prices * np.where(is_form, 0.4, self.luck * (0.7 + 3 * (1 - alike)) * factors)
 
     def joining_price(self, label: int, group: tuple[int, ...], part: int) -> float:
         """Give the price of one more alternative in a group."""
@@ -201,13 +220,15 @@ class Standards:
         """Give what groups share if their first terms are forms of one word."""
         return tuple(self.stocks[label].forms[self._places(label, group[:1])].tolist())
 
-    def belong_together(self, label: int, one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    def belong_together(self, label: int, one: tuple[int, ...], other: tuple[int, ...], alone: bool) -> bool:
         """Tell whether two groups read well as one."""
         stock, these, those = self.stocks[label], self._places(label, one), self._places(label, other)
         if len(these) + len(those) < len(one) + len(other):
             return False
         if np.isin(stock.forms[those], stock.forms[these]).all():
             return True
+        if alone and self.has_long_texts:
+            return False
         return bool(
             (stock.senses[these] @ stock.senses[those].T).mean() >= _ALIKE
             and stock.vague[these].any() == stock.vague[those].any()

@@ -18,6 +18,7 @@ from clausewise.rulebook.learning.families import find_prefixes
 
 MAX_WORDS = 3  # in a learned phrase
 NO_WORD = -1
+_LONGEST_ENDING = 4  # of a form, in any language
 Ids = NDArray[np.int64]
 
 # Words of scikit-learn's stop list that do tell a reader something.
@@ -58,6 +59,8 @@ class Terms:
         A number that terms share if they differ only in word forms, as card, cards and card* do.
     topics : ndarray of shape (n_terms,)
         The family of each term's rarest word. Terms with one topic tend to occur in the same texts.
+    openings : ndarray of shape (n_terms,)
+        How many texts start with each term.
     prices : ndarray of shape (n_terms,)
         What a term's gain is divided by: 1 for a plain word, and more for one that is harder to defend.
     """
@@ -71,6 +74,7 @@ class Terms:
     parts: Ids
     meanings: Ids
     topics: Ids
+    openings: Ids
     prices: NDArray[np.float64]
 
     def __len__(self) -> int:
@@ -83,6 +87,24 @@ class Terms:
     def keys(self) -> pd.Index:
         """The terms by `as_keys` of their words."""
         return pd.Index(as_keys(self.words))
+
+    @cached_property
+    def roots(self) -> Ids:
+        """A number that spellings share if they start with the same word, as fee and fees do."""
+        roots = {word.text: word.text for word in self.spellings}
+        for text in roots:
+            for length in range(max(3, len(text) - _LONGEST_ENDING), len(text)):
+                if text[:length] in roots:
+                    roots[text] = text[:length]
+                    break
+        return np.append(pd.factorize(np.array([roots[w.text] for w in self.spellings], object))[0], NO_WORD)
+
+    def commonest(self, word: Word) -> str:
+        """Give the word of most texts under a prefix, or else the word itself."""
+        if not word.prefix:
+            return word.text
+        under = np.flatnonzero(self.families[: self.n_words] == self._places[word])
+        return self.spellings[under[np.diff(self.word_texts.indptr)[under].argmax()]].text
 
     @cached_property
     def _places(self) -> dict[Word, int]:
@@ -149,10 +171,11 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
     words = np.concatenate([words for words, _, _ in grams])
     numbers = np.concatenate([gram[1] + offset for gram, offset in zip(grams, offsets, strict=False)])
     cells = numbers.astype(np.int32), np.concatenate([rows[places] for _, _, places in grams])
+    is_first = np.concatenate([places for _, _, places in grams]) == tokens.offsets[cells[1]]
     texts = csr_array((np.ones(len(numbers), bool), cells), shape=(len(words), n_texts))
 
     support = np.diff(texts.indptr)
-    unspaced = np.array([_is_unspaced(word.text) for word in spellings] + [True])
+    unspaced = np.array([is_unspaced(word.text) for word in spellings] + [True])
     prices = _prices(words, spellings, support, unspaced[words].all(axis=1))
     usable = (support >= np.where(words[:, 1] == NO_WORD, 1, 2)) & ~_are_banned(
         words, spellings, families, banned
@@ -180,6 +203,7 @@ def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
         parts=parts,
         meanings=as_keys(stems),
         topics=topics,
+        openings=np.bincount(numbers[is_first], minlength=len(words))[kept],
         prices=prices[kept],
     )
 
@@ -217,7 +241,8 @@ def _prices(words: Ids, spellings: list[Word], support: Ids, unspaced: NDArray) 
     return prices * (1 + 2 / np.maximum(support, 1))
 
 
-def _is_unspaced(token: str) -> bool:
+def is_unspaced(token: str) -> bool:
+    """Tell whether a token is a character of a script without spaces, and so mostly a piece of a word."""
     return len(token) == 1 and token.isalpha() and len(tokenize(token * 2)) == 2
 
 

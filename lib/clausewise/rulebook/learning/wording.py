@@ -6,14 +6,21 @@ The texts decide, so this works in any language. `FUNCTION_WORDS` only adds what
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
 from clausewise.rulebook.language import CONTRACTED, Word
 from clausewise.rulebook.learning.kernels import Floats
-from clausewise.rulebook.learning.terms import FUNCTION_WORDS, NO_WORD, STUMPS, Ids, Terms, as_keys
+from clausewise.rulebook.learning.terms import (
+    FUNCTION_WORDS,
+    NO_WORD,
+    STUMPS,
+    Ids,
+    Terms,
+    as_keys,
+    is_unspaced,
+)
 
 TELLING = 0.4  # a term that removes this share of the doubt about a text's label is no filler at all
 _FILLER = 0.2  # a common word that removes less is one
@@ -23,8 +30,10 @@ _LOOSE = 0.2  # below this it is a fragment
 _TIGHT = 0.4  # from this it is a set phrase, and may have a filler at its edge, as "how long" does
 # A word is a piece of a set phrase, as "top" is of "top up", if that has this share of its texts:
 _PIECE = 0.9
-_VAGUE_PIECE = 0.5
-_LONGEST_ENDING = 4
+_BOUND = 0.5  # if it says little by itself, or is a character
+_CUT = 0.5
+_SHORT = 15  # words in a text
+MANY_LABELS = 20  # among fewer, all the words of one label look alike
 
 
 class Wording:
@@ -44,24 +53,33 @@ class Wording:
         0 for a word or a set phrase, up to 2 for a phrase that must prove itself, and inf for a fragment.
     prices : ndarray of shape (n_terms,)
         1 for a plain word, and more for a term that is harder to defend.
-    forms : ndarray of shape (n_terms,)
-        A number that terms share if they differ only in their endings, as fee and fees do.
     """
 
     def __init__(self, terms: Terms, hits: csr_array, support: Floats, n_texts: int, shares: Floats) -> None:
         self._terms, self._lengths = terms, (terms.words != NO_WORD).sum(axis=1)
+        self.are_short = terms.word_texts.nnz < _SHORT * terms.texts.shape[1]
+        self._has_few_labels, self.is_word = len(shares) < MANY_LABELS, self._lengths == 1
         self.stems = np.append(terms.families, NO_WORD)[terms.words]
         self.inner, self.telling = self._inner(), _telling(hits, shares / shares.sum())
-        self.is_word = self._lengths == 1
         listed = self._marked(lambda word: word.text in FUNCTION_WORDS)
         self.listed: NDArray[np.bool_] = listed.sum(axis=1) == self._lengths
+        unspaced = self._marked(lambda word: is_unspaced(word.text))[:, 0]
         filler = (self.telling < _FILLER) & (support > _COMMON * n_texts)
-        self.ragged, bound = self._fragments(np.maximum(support, 1), filler, listed)
+        cohesion, pieces = self._cohesion(np.maximum(support, 1))
+        self.ragged = self._edges(cohesion, filler, listed, unspaced)
+        after, before = self._bonds(
+            ((cohesion >= _TIGHT) | unspaced) & (self.ragged < 1.5) & ~listed.any(axis=1), support, pieces
+        )
+        bound = np.maximum(after, before)[:-1]
+        is_piece = bound >= np.where((self.telling < TELLING) | unspaced, _BOUND, _PIECE)
+        is_cut = np.maximum(before[self.inner[:, 0]], after[self.inner[:, 1]]) >= _CUT  # "crypto top"
+        self.ragged[np.where(self.is_word, is_piece, is_cut)] = np.inf
+
         self.prices = (1 + 1.5 * bound**3) * (1 + 0.15 * np.minimum(self.ragged, 2))
         self.prices[(self.stems != terms.words).any(axis=1)] *= 1.15  # one form, where a prefix has them all
         self.prices[self._lengths > 2] *= 1.2
         self.prices[self._marked(lambda word: word.text.isdigit()).any(axis=1)] *= 2
-        self.forms = as_keys(np.append(_roots(terms.spellings), NO_WORD)[terms.words])
+        self.prices[self.is_word & unspaced] *= 2
 
     def _marked(self, test: Callable[[Word], bool]) -> NDArray[np.bool_]:
         return np.array([*map(test, self._terms.spellings), False], bool)[self._terms.words]
@@ -76,44 +94,51 @@ class Wording:
         inner[self._lengths == 1] = NO_WORD
         return inner
 
-    def _fragments(self, support: Floats, filler: NDArray, listed: NDArray) -> tuple[Floats, Floats]:
-        """Give `ragged`, and the share of each term's texts that its commonest set phrase has."""
-        inner, last = self.inner, (np.arange(len(support)), self._lengths - 1)
+    def _cohesion(self, support: Floats) -> tuple[Floats, Floats]:
+        """Give how much more often than by chance a phrase's pieces meet, and their supports."""
         # A piece that is no candidate has the texts of a cheaper term, and so occurs with little else.
-        pieces = np.where(inner == NO_WORD, support[:, None], support[inner])
+        pieces = np.where(self.inner == NO_WORD, support[:, None], support[self.inner])
         n_words = self._terms.word_texts.nnz + 1
         chance = np.maximum(pieces[:, 0] * pieces[:, 3], pieces[:, 2] * pieces[:, 1]) / n_words
-        cohesion = np.log(support / chance) / np.log(n_words / support)
-        ragged = np.where(
-            listed[:, 0] | listed[last], 2.0, np.append(filler, False)[inner[:, :2]].any(axis=1)
-        )
+        return np.log(support / chance) / np.log(n_words / support), pieces
+
+    def _edges(self, cohesion: Floats, filler: NDArray, listed: NDArray, unspaced: NDArray) -> Floats:
+        """Give `ragged` from the words at each phrase's edges."""
+        terms, last = self._terms, (np.arange(len(cohesion)), self._lengths - 1)
+        fillers = np.append(filler, False)[self.inner[:, :2]]
+        ragged = (fillers.any(axis=1) & ~unspaced).astype(float)
+        on_list = listed[:, 0] | listed[last]
+        ragged[on_list] = np.where(fillers.all(axis=1), 2, np.inf)[on_list]  # "how do", but not "my card"
         ragged[cohesion < np.where(ragged > 0, _TIGHT, _LOOSE)] = np.inf
         ragged[(ragged == 0) & (cohesion < _TIGHT)] = 0.4
+        # In long texts some of these are always precise by luck. In short ones: "come from", "what year".
+        if self.are_short and self._has_few_labels:
+            ragged[listed[last] & ~listed[:, 0] & (cohesion >= 0.3)] = 1
+            ragged[(terms.openings > 0.7 * np.diff(terms.texts.indptr)) & (ragged > 0.5)] = 0.5
         ragged[self.is_word] = 0
         ragged[self._marked(lambda word: word.text in STUMPS)[last]] = np.inf
         ragged[self._marked(lambda word: word.text.startswith("'"))[:, 0]] = np.inf
         ragged[self._marked(lambda word: word.prefix and word.text in CONTRACTED).any(axis=1)] = np.inf
-        bound = np.zeros(len(support) + 1)
-        whole = np.flatnonzero((cohesion >= _TIGHT) & (ragged < 2) & ~self.is_word & (support >= 10))
-        np.maximum.at(bound, inner[whole, 2:], support[whole, None] / pieces[whole, 2:])
-        ragged[self.is_word & (bound[:-1] >= np.where(self.telling < TELLING, _VAGUE_PIECE, _PIECE))] = np.inf
-        return ragged, bound[:-1]
+        return ragged
+
+    def _bonds(self, is_set: NDArray[np.bool_], support: Floats, pieces: Floats) -> Floats:
+        """Give the share of each term's texts in which one set phrase goes on after it, and before it."""
+        bonds, phrases = (
+            np.zeros((2, len(support) + 1)),
+            np.flatnonzero(is_set & ~self.is_word & (support >= 10)),
+        )
+        for side, place in enumerate((2, 3)):
+            np.maximum.at(bonds[side], self.inner[phrases, place], support[phrases] / pieces[phrases, place])
+        bonds[:, NO_WORD] = 0
+        return bonds
 
 
 def _telling(hits: csr_array, shares: Floats) -> Floats:
     cells, n_terms = hits.tocoo(), hits.shape[1]
     totals = np.maximum(np.bincount(cells.col, cells.data, n_terms), 1)
     nats = rel_entr(cells.data, totals[cells.col] * shares[cells.row]) - 0.5  # which chance would give
-    return np.bincount(cells.col, nats, n_terms) / totals / -(shares @ np.log(shares))
-
-
-def _roots(spellings: list[Word]) -> Ids:
-    """Number the spellings by the shortest one, of three letters or more, that each starts with."""
-    known = {word.text for word in spellings}
-    starts = (
-        (w.text[:n] for n in range(max(3, len(w.text) - _LONGEST_ENDING), len(w.text))) for w in spellings
-    )
-    roots = [
-        next(filter(known.__contains__, own), word.text) for word, own in zip(spellings, starts, strict=True)
-    ]
-    return pd.factorize(np.array(roots, object))[0]
+    telling = np.bincount(cells.col, nats, n_terms) / totals / -(shares @ np.log(shares))
+    # A word of the commonest label removes little doubt, however sure it is.
+    sure = (cells.data / (totals[cells.col] + 1) - shares[cells.row]) / (1 - shares[cells.row])
+    np.maximum.at(telling, cells.col, np.maximum(sure, 0) ** 2)
+    return telling
