@@ -12,7 +12,7 @@ import os
 import sys
 import time
 import warnings
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache, reduce
 from pathlib import Path
@@ -116,19 +116,21 @@ def speed(stack):
         }
 
 
-def spark(stack):
+def spark(stack, core_counts=(1, 2)):
     engine, rows = stack.enter_context(Spark.started(2)), banking_rows(1_000_000)
     query = export(banking_books()[0], "spark")
     engine.load(rows[:20_000])
     engine.rows(f"SELECT count(prediction) FROM ({query})")  # Java compiles as it runs
     engine.load(rows)
-    cores = psutil.Process().cpu_affinity()
-    for n_cores in (1, 2):
-        for thread in (thread for java in psutil.Process().children() for thread in java.threads()):
-            os.sched_setaffinity(thread.id, cores[:n_cores])
-        began = time.perf_counter()
+    cores, (java,) = psutil.Process().cpu_affinity(), psutil.Process().children()
+    for n_cores in core_counts:
+        for thread in java.threads():
+            with suppress(ProcessLookupError):  # it has just ended
+                os.sched_setaffinity(thread.id, cores[:n_cores])
+        began, used = time.perf_counter(), sum(java.cpu_times()[:2])
         engine.session.sql(query).write.format("noop").mode("overwrite").save()
-        yield {"Cores": n_cores, "Seconds": f"{time.perf_counter() - began:.0f}"}
+        seconds, used = time.perf_counter() - began, sum(java.cpu_times()[:2]) - used
+        yield {"Cores": n_cores, "Seconds": f"{seconds:.0f}", "CPU seconds": f"{used:.0f}"}
 
 
 def main(*names):
