@@ -21,6 +21,7 @@ from clausewise.rulebook.learning.terms import Terms
 
 _LEAST_MERIT = 0.03  # as a share of what it gains to get one text right
 _AMPLE_TEXTS = 1_000  # with fewer, less is asked for
+_PENALTY = 1.6  # on the L2 penalty among many labels: a text with one rule still has use for a second
 _GROWTH = 0.25  # of the book, between two refits
 _SURPLUSES = (0.3, 0.2, 0.1, 0.05)
 _N_RULES = 450  # the most in a book of many labels: an hour's reading
@@ -54,6 +55,7 @@ class PreciseSearch(Search):
         self._refused: set[tuple[int, int]] = set()
         self._inherited: set[tuple[int, int]] = set()
         super().__init__(terms, targets, weights, examples.multilabel)
+        self.l2 *= 1 if self.standards.has_few_labels else _PENALTY
 
     def _survey(self, weights: Floats) -> None:
         self.standards = Standards(self.parts, self._truth, weights > 0, *self._settings)

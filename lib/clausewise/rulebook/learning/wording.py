@@ -113,7 +113,7 @@ class Wording:
         ragged[(ragged == 0) & (cohesion < _TIGHT)] = 0.4
         # In long texts some of these are always precise by luck. In short ones: "come from", "what year".
         if self.are_short and self._has_few_labels:
-            ragged[listed[last] & ~listed[:, 0] & (cohesion >= 0.3)] = 1
+            ragged[listed[last] & ~listed[:, 0] & (cohesion >= _LOOSE)] = 1
             ragged[(terms.openings > 0.7 * np.diff(terms.texts.indptr)) & (ragged > 0.5)] = 0.5
         ragged[self.is_word] = 0
         ragged[self._marked(lambda word: word.text in STUMPS)[last]] = np.inf
