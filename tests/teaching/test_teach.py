@@ -22,7 +22,11 @@ def lessons(spy):
     return [(texts, targets) for texts, targets in spy.fits if isinstance(targets, Targets)]
 
 
-@pytest.mark.parametrize("student", [RuleBook(16), RuleClassifier(random_state=0)], ids=["book", "machine"])
+@pytest.mark.parametrize(
+    "student",
+    [RuleBook(16), RuleBook(16, min_precision=0.5), RuleClassifier(random_state=0)],
+    ids=["book", "precise book", "machine"],
+)
 def test_a_student_learns_words_that_no_labelled_text_has(student, encoder, reviews):
     texts, labels = reviews(40, n_words=2)
     test = reviews(200, seed=1)

@@ -1,4 +1,4 @@
-"""Measure RuleBook's learning, and write the tables of docs/rulebook-learning.md.
+"""Measure the plain rule book on other kinds of task, and with few labelled texts.
 
 Usage: python tools/benchmarks/rulebook_learning.py [TABLE ...], with one thread. TABLE is a key of TABLES.
 CLAUSEWISE_DATA names a folder that has nlupp/, sms/ and waimai/.
@@ -8,7 +8,6 @@ import csv
 import json
 import os
 import sys
-import time
 from functools import cache
 from pathlib import Path
 
@@ -20,77 +19,19 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from clausewise import RuleBook, load_corpus, load_vectors
-from clausewise._utils.statistics import bootstrap_interval
 from clausewise.evaluation.rival import linear_svm
-from clausewise.rulebook.language import terms_in
 
 FOLDER = Path(__file__).parents[2] / "outputs/report/benchmarks"
-NAMES = {"r8": "R8", "r52": "R52", "mr": "MR", "trec": "TREC", "sst2": "SST-2", "banking77": "Banking77"}
-BUDGETS = [*((name, 1000 if name == "r52" else 500) for name in NAMES), ("banking77", 1500)]
+NAMES = {"mr": "MR", "trec": "TREC", "banking77": "Banking77"}
 corpus = cache(load_corpus)
 
 
-def timed_fit(model, train):
-    began = time.process_time()
-    return model.fit(train.text, train.label), time.process_time() - began
+def fitted(model, train):
+    return model.fit(train.text, train.label)
 
 
 def percent(model, test):
     return 100 * model.score(test.text, test.label)
-
-
-def accuracy():
-    """Test accuracy and CPU time, at fixed budgets and at the size that the book picks."""
-    RuleBook(50).fit(corpus("trec").train.text, corpus("trec").train.label)  # loads the compiled code
-    ratios = {}
-    for name, title in NAMES.items():
-        train, test = corpus(name).train, corpus(name).test
-        svm, svm_seconds = timed_fit(linear_svm(), train)
-        for budget in [*(size for own, size in BUDGETS if own == name), None]:
-            book, seconds = timed_fit(RuleBook(budget), train)
-            mean, low, high = bootstrap_interval(100 * (book.predict(test.text) == test.label.to_numpy()))
-            ratios.setdefault(budget is None, []).append(seconds / svm_seconds)
-            yield {
-                "Corpus": title,
-                "`max_terms`": budget or "None",
-                "Terms": book.n_terms_,
-                "Accuracy": f"{mean:.1f} ({low:.1f} to {high:.1f})",
-                "SVM's accuracy": f"{percent(svm, test):.1f}",
-                "Fit, s": f"{seconds:.1f}",
-                "Times the SVM's fit": f"{seconds / svm_seconds:.1f}",
-            }
-    for picked, own in ratios.items():
-        mean = f"{np.exp(np.log(own).mean()):.1f}"
-        yield {
-            "Corpus": "Geometric mean",
-            "`max_terms`": "None" if picked else "set",
-            "Times the SVM's fit": mean,
-        }
-
-
-def updates():
-    """A book fitted on ten elevenths of the training texts is given them all."""
-
-    def kept(old, new):
-        before, after = (
-            {(rule.label, term) for rule in book.book_.rules for term in terms_in(rule.when)}
-            for book in (old, new)
-        )
-        return f"{100 * len(before & after) / len(before):.0f}"
-
-    for name, budget in BUDGETS:
-        train, test = corpus(name).train, corpus(name).test
-        fresh, _ = timed_fit(RuleBook(budget), train)
-        old, _ = timed_fit(RuleBook(budget), train.sample(frac=10 / 11, random_state=0))
-        new = old.update(train.text, train.label)
-        yield {
-            "Corpus": NAMES[name],
-            "`max_terms`": budget,
-            "Terms kept by `update`, %": kept(old, new),
-            "by a fresh fit, %": kept(old, fresh),
-            "Accuracy after `update`": f"{percent(new, test):.1f}",
-            "after a fresh fit": f"{percent(fresh, test):.1f}",
-        }
 
 
 def other_tasks():
@@ -117,7 +58,7 @@ def other_tasks():
     for task, table in {"Waimai, Chinese reviews": waimai, "SMS spam": sms}.items():
         table = table.drop_duplicates("text")
         train, test = train_test_split(table, test_size=0.2, random_state=0, stratify=table.label)
-        models = [timed_fit(model, train)[0] for model in (RuleBook(), linear_svm())]
+        models = [fitted(model, train) for model in (RuleBook(), linear_svm())]
         yield row(task, "Accuracy", models[0], *(f"{percent(model, test):.1f}" for model in models))
 
     train, test = corpus("banking77").train, corpus("banking77").test
@@ -136,14 +77,14 @@ def few_labels():
         draws = [corpus(name).train.sample(n_texts, random_state=seed) for seed in range(3)]
         found = {"Corpus": NAMES[name], "Texts": n_texts, "`max_terms`": budget}
         for title, given in {"Book (terms)": None, "With vectors (terms)": vectors}.items():
-            books = [timed_fit(RuleBook(budget, vectors=given), train)[0] for train in draws]
+            books = [fitted(RuleBook(budget, vectors=given), train) for train in draws]
             score, size = np.mean([(percent(book, corpus(name).test), book.n_terms_) for book in books], 0)
             found[title] = f"{score:.1f} ({size:.0f})"
-        svms = [percent(timed_fit(linear_svm(), train)[0], corpus(name).test) for train in draws]
+        svms = [percent(fitted(linear_svm(), train), corpus(name).test) for train in draws]
         yield found | {"SVM": f"{np.mean(svms):.1f}"}
 
 
-TABLES = {table.__name__: table for table in (accuracy, updates, other_tasks, few_labels)}
+TABLES = {table.__name__: table for table in (other_tasks, few_labels)}
 
 if __name__ == "__main__":
     for key in sys.argv[1:] or TABLES:

@@ -49,6 +49,7 @@ class RuleBook(TextClassifier):
     vectors : str, KeyedVectors or None, default=None
         Word vectors, or anything that `load_vectors` takes. A rule's word may then be joined by its
         neighbours with OR. They are written out and count as terms, so the book predicts without the vectors.
+        With `min_precision`, they only help to group the words that the texts support.
 
     Attributes
     ----------

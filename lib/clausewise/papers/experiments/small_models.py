@@ -38,8 +38,8 @@ def compare_terms(
 ) -> pd.DataFrame:
     """Score a rule book and three rivals with the same candidate terms, at each budget of terms.
 
-    The rivals are a decision tree and FIGS with that many splits, and a logistic regression on that many
-    weights, which an L1-penalised SVM picks.
+    The rivals are a decision tree and our approximation of FIGS with that many splits, and a logistic
+    regression on that many weights, which an L1-penalised SVM picks.
 
     Returns
     -------
@@ -49,7 +49,12 @@ def compare_terms(
         interval `lead low` to `lead high`.
     """
     settings = {"train": labelled(train), "test": labelled(test), "sizes": sorted({*map(int, sizes)})}
-    kinds = {BOOK: _books, "Refitted L1": _refitted_l1s, "FIGS": _figs, "Decision tree": _trees}
+    kinds = {
+        BOOK: _books,
+        "Refitted L1": _refitted_l1s,
+        "FIGS (our approximation)": _figs,
+        "Decision tree": _trees,
+    }
     trials = [Trial(function, settings, tags={"model": name}) for name, function in kinds.items()]
     outcomes = succeeded(run_trials(trials, n_jobs=n_jobs, scheduler=scheduler))
     rows = []
