@@ -39,8 +39,9 @@ def test_every_imported_package_is_declared():
     for node in (node for source in SOURCES.values() for node in ast.walk(ast.parse(source))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             modules.add(getattr(node, "module", node.names[0].name).split(".")[0])
-    # The first three are part of the interfaces of dask, transformers and numba.
-    modules -= {"distributed", "huggingface_hub", "llvmlite", "clausewise", *sys.stdlib_module_names}
+    # These are part of the interfaces of dask, transformers, numba, Jinja and anywidget.
+    modules -= {"distributed", "huggingface_hub", "llvmlite", "markupsafe", "traitlets"}
+    modules -= {"clausewise", *sys.stdlib_module_names}
     owners = packages_distributions()
     for module in modules & owners.keys():
         assert NEEDED.keys() & map(canonicalize_name, owners[module]), module
