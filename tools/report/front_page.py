@@ -21,12 +21,12 @@ from sentiment_tables import SentimentTables
 
 def write_front_page(folder: Path) -> None:
     """Write README.md, which links the notebooks, index.html, which links their pages, and summary/."""
-    models, expansion = ModelTables(folder), ExpansionTables(folder)
+    models, expansion, sentiment = ModelTables(folder), ExpansionTables(folder), SentimentTables(folder)
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent), undefined=StrictUndefined)
     text = templates.get_template("front_page.md.j2").render(
         models=models,
         expansion=expansion,
-        sentiment=SentimentTables(folder),
+        sentiment=sentiment,
         studies=_studies(folder),
         markdown=markdown,
     )
@@ -39,6 +39,8 @@ def write_front_page(folder: Path) -> None:
     quoted = {
         "headline": models.headline(),
         "example_rules": models.example(),
+        "yadav": expansion.summary(),
+        "gupta": sentiment.summary(),
         "paper_cost": expansion.cost(),
     }
     for name, table in quoted.items():

@@ -9,17 +9,20 @@ from clausewise.papers.figures.comparison import plot_intervals
 from clausewise.papers.figures.rules import plot_growth
 
 TITLES = {"r8": "R8", "r52": "R52", "mr": "MR", "trec": "TREC", "sst2": "SST-2", "banking77": "Banking77"}
-BOOK, MACHINE = "Rule book", "Tsetlin Machine"
+BOOK, MACHINE = "Rule book", "Fuzzy Tsetlin Machine"
+SVM = "Linear SVM (stems)"
+# The encoder of the slow baselines' studies stands in for BERT.
+_STAND_INS = {name: name.replace("BERT", "MiniLM") for name in ("BERT", "Lguided-BERT-1", "Lguided-BERT-3")}
 _EXAMPLE = ["passcode_forgotten", "terminate_account"]
 _HEADLINE = {
     BOOK: "RuleBook",
     MACHINE: "RuleClassifier",
-    "Linear SVM": "Linear SVM",
-    "Linear SVM (stems)": "Linear SVM, stems",
+    SVM: "Linear SVM, stems",
     "NBSVM": "NBSVM",
     "fastText (bigrams)": "fastText, bigrams",
     "MiniLM+LR": "MiniLM, frozen",
-    "BERT": "MiniLM, fine-tuned",
+    "MiniLM": "MiniLM, fine-tuned",
+    "Majority class": "Majority class",
 }
 
 
@@ -39,18 +42,19 @@ class ModelTables(Tables):
         return self.read("sst2-rules" if corpus == "sst2" else corpus, table, index)
 
     def baselines(self, corpus: str, table: str) -> pd.DataFrame:
-        """Read a table of notebook 03."""
-        return self.read(
-            {"sst2": "sst2-rules", "banking77": corpus}.get(corpus, f"{corpus}-baselines"), table
-        )
+        """Read a table of notebook 03, run with our two models and the linear baselines."""
+        return self.read(f"{corpus}-linear", table)
 
     def systems(self, corpus: str) -> pd.DataFrame:
-        """Give the scores of every system that ran on a corpus."""
-        table = self.baselines(corpus, "baseline_accuracy")
-        if (self.folder / f"{corpus}-networks").is_dir():
-            slow = self.read(f"{corpus}-networks", "baseline_accuracy")
-            table = pd.concat([table, slow.drop(table.index, errors="ignore")])
-        return table
+        """Give the scores of those systems, and of the slower baselines that ran on a corpus."""
+        studies = {"sst2": ["sst2-rules"], "banking77": [corpus]}.get(
+            corpus, [f"{corpus}-baselines", f"{corpus}-networks"]
+        )
+        slow = pd.concat([self.read(study, "baseline_accuracy") for study in studies])
+        slow = slow[~slow.index.str.contains("Tsetlin Machine")]
+        slow = slow.rename(lambda name: name.replace("all-MiniLM-L6-v2", "MiniLM")).rename(_STAND_INS)
+        table = pd.concat([self.baselines(corpus, "baseline_accuracy"), slow])
+        return table[~table.index.duplicated()]
 
     def _headline(self, corpus: str) -> pd.DataFrame:
         return self.systems(corpus).reindex(list(_HEADLINE)).rename(_HEADLINE)
@@ -58,7 +62,10 @@ class ModelTables(Tables):
     def headline(self) -> pd.DataFrame:
         """Give bare accuracies, for the README."""
         columns = {c: self._headline(c).accuracy.map("{:.1f}".format, na_action="ignore") for c in TITLES}
-        return across(columns, "Test accuracy (%)").fillna("not run")
+        table = across(columns, "Test accuracy (%)").fillna("not run")
+        precise = self.precise().query("Book == 'Precise'").Accuracy.str.split().str[0]
+        table.loc["RuleBook, precise"] = precise.reindex(table.columns)
+        return table.iloc[[-1, *range(len(table) - 1)]].rename({"RuleBook": "RuleBook, plain"})
 
     def example(self) -> pd.DataFrame:
         """Give every rule for two intents of the Banking77 book, for the README."""
@@ -74,6 +81,10 @@ class ModelTables(Tables):
         table.loc["*RuleBook: terms allowed*"] = [f"{self._largest(c)['size'].max():,}" for c in TITLES]
         return table
 
+    def precise(self) -> pd.DataFrame:
+        """Give the benchmark of precise books as it stands."""
+        return pd.read_csv(self.folder / "benchmarks/rulebook_precise.csv", index_col=0, dtype=str)
+
     def mean(self, system: str) -> float:
         """Give a system's accuracy, averaged over the corpora."""
         return np.mean([self.systems(corpus).accuracy[system] for corpus in TITLES])
@@ -88,8 +99,7 @@ class ModelTables(Tables):
 
     def leads(self) -> pd.DataFrame:
         rows = {
-            "RuleClassifier vs linear SVM": _lead_cells(self._machine_over("Linear SVM")),
-            "RuleClassifier vs fastText, bigrams": _lead_cells(self._machine_over("fastText (bigrams)")),
+            "RuleClassifier vs linear SVM, stems": _lead_cells(self._machine_over(SVM)),
             "RuleClassifier vs best linear model": _lead_cells(self._leads(MACHINE)),
             "RuleBook vs best linear model": _lead_cells(self._leads(BOOK)),
             "*The best linear model*": self._leads(BOOK).rival,
@@ -106,9 +116,9 @@ class ModelTables(Tables):
 
     def encoder_gaps(self) -> str:
         accuracies = {title: self.systems(corpus).accuracy for corpus, title in TITLES.items()}
-        tuned = {title: each for title, each in accuracies.items() if "BERT" in each}
+        tuned = {title: each for title, each in accuracies.items() if "MiniLM" in each}
         return listed(
-            [f"{each['BERT'] - each[MACHINE]:.1f} points on {title}" for title, each in tuned.items()]
+            [f"{each['MiniLM'] - each[MACHINE]:.1f} points on {title}" for title, each in tuned.items()]
         )
 
     def _largest(self, corpus: str) -> pd.DataFrame:
@@ -139,7 +149,7 @@ class ModelTables(Tables):
 
     def times(self) -> pd.DataFrame:
         columns = {corpus: self.baselines(corpus, "baseline_cost")["fit seconds"] for corpus in TITLES}
-        table = across(columns, "CPU seconds to fit").loc[list(_HEADLINE)[:6]]
+        table = across(columns, "CPU seconds to fit").loc[list(_HEADLINE)[:4]]
         return table.rename(_HEADLINE).map("{:.1f}".format)
 
     def figure(self) -> plt.Figure:
