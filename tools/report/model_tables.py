@@ -126,10 +126,13 @@ class ModelTables(Tables):
         return sizes[sizes["size"] == sizes["size"].max()]
 
     def small_models(self) -> pd.DataFrame:
-        table = across({c: cells(self._largest(c), "accuracy") for c in TITLES}, "Test accuracy")
-        table.loc["*Rule book vs best rival*"] = _lead_cells(self._book_over_rival()).rename(TITLES)
-        table.loc["*Terms allowed*"] = [f"{self._largest(c)['size'].max():,}" for c in TITLES]
-        return table
+        return pd.read_csv(self.folder / "benchmarks/rulebook_rivals.csv", index_col=0, dtype=str)
+
+    def precise_behind(self) -> str:
+        """Name the corpora on which a rival of its size is more accurate than the precise book."""
+        table = self.small_models().apply(pd.to_numeric, errors="coerce")
+        best = table.loc["Refitted L1":].max()
+        return listed(list(best.index[best > table.loc["Precise book"]]))
 
     def _book_over_rival(self) -> pd.DataFrame:
         rivals = {corpus: self._largest(corpus).drop(BOOK) for corpus in TITLES}
@@ -165,7 +168,9 @@ class ModelTables(Tables):
     def terms_figure(self) -> plt.Figure:
         figure, axes = plt.subplots(2, 3, figsize=(9, 5.2))
         for ax, (corpus, title) in zip(axes.flat, TITLES.items(), strict=True):
-            sizes = self.sweep(corpus, "book_sizes").reset_index()
+            sizes = (
+                self.sweep(corpus, "book_sizes").rename({"FIGS": "FIGS (our approximation)"}).reset_index()
+            )
             plot_growth(sizes, "size", "model", xlabel="", ylabel="", ax=ax).get_legend().remove()
             ax.set_title(title)
         figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
