@@ -158,7 +158,7 @@ class ModelTables(Tables):
     def figure(self) -> plt.Figure:
         figure, axes = plt.subplots(2, 3, sharey=True, figsize=(9, 5.2))
         for ax, (corpus, title) in zip(axes.flat, TITLES.items(), strict=True):
-            table = self._headline(corpus)
+            table = self._headline(corpus).drop("Majority class")
             plot_intervals({"all": table}, xlabel="", ax=ax)
             ax.plot(table.accuracy.iloc[:2], [0, 1], "s", color="C1")
             ax.set_title(title)

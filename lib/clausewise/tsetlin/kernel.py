@@ -338,7 +338,7 @@ def read_document(shard: Shard, features: Ints) -> None:
     for i in range(n):
         shard.suspects[i] = -1
     for k in range(n_blocks - 1, -1, -1):
-        block = np.int64(shard.blocks[k])
+        block = int(np.int64(shard.blocks[k]))
         start, has = word_at(shard, 0, FORBIDS, block), shard.document[block]
         for i in range(n):  # LLVM vectorises this
             shard.suspects[i] = k if shard.bits[start + i] & has else shard.suspects[i]
@@ -444,7 +444,7 @@ def give_feedback(
                 flush(shard, c, half, mix(seed, np.int64(shard.clauses[c])))
     n_fired = marked(marks, n, shard.queue)
     for k in range(n_fired):
-        c = np.int64(shard.queue[k])
+        c = int(np.int64(shard.queue[k]))
         draw = mix(seed, np.int64(shard.clauses[c]))
         following = np.int64(shard.queue[min(k + 1, n_fired - 1)])
         whole = np.int64((shard.clauses[following] & 1) != target)  # the half that its rule visits in full

@@ -27,14 +27,12 @@ def systems_of(embedding, vectors, training=QUICK, **weights):
     return [system for system in systems if system.embedding == embedding]
 
 
-@pytest.mark.parametrize("embedding", ["word2vec", "GloVe", "ELMo", "BERT"])
+@pytest.mark.parametrize("embedding", ["GloVe", "ELMo", "BERT"])  # word2vec takes the path of GloVe
 def test_all_sixteen_train_and_their_stored_models_repeat_their_scores(
     embedding, rows, small_vectors, request
 ):
     folder = {"ELMo": "elmo_folder", "BERT": "small_bert"}.get(embedding)
     weights = {embedding.lower(): request.getfixturevalue(folder)} if folder else {}
-    if embedding == "word2vec":
-        weights = {"word2vec": small_vectors}
     fits = fit_sentiment(systems_of(embedding, small_vectors, **weights), rows, n_jobs=1)
     plain = ~rows.contrast
     assert len({fit.student.tobytes() for fit in fits}) == 4
