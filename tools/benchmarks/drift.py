@@ -5,7 +5,6 @@ method was developed with seed 0.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,10 @@ from clausewise.evaluation.drift import Period, find_drift
 
 TABLE = Path(__file__).parents[2] / "outputs/report/benchmarks/drift.csv"
 N_TEXTS, N_NEW, N_BOOKS, N_QUIET = 1500, 75, 4, 50
+MEASURE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{usage.ru_maxrss / 1024:.0f} MB, {usage.ru_utime:.0f} s")"""
 
 
 def period(rows):
@@ -60,16 +63,10 @@ def memory(seed):
             for number, name in enumerate(("a.csv", "b.csv")):
                 texts = train.text.sample(size, replace=True, random_state=seed + number, ignore_index=True)
                 (texts + f" ref{number}x" + texts.index.astype(str)).rename("text").to_csv(Path(folder, name))
-            command = [
-                Path(sys.executable).with_name("clausewise"),
-                "monitor",
-                "rules.yaml",
-                "a.csv",
-                "b.csv",
-            ]
-            _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder).pid, 0)
-            assert status == 0
-            peaks.append(f"{usage.ru_maxrss / 1024:.0f} MB, {usage.ru_utime:.0f} s")
+            # A child's peak starts from its parent's, so a small process stands between.
+            command = [sys.executable, "-c", MEASURE, Path(sys.executable).with_name("clausewise"), "monitor"]
+            printed = subprocess.check_output([*command, "rules.yaml", "a.csv", "b.csv"], cwd=folder)
+            peaks.append(printed.decode().splitlines()[-1])
     yield "Peak memory and CPU time, 100,000 rows in each table", peaks[0]
     yield "The same, a million rows", peaks[1]
 
