@@ -21,7 +21,8 @@ report: $(VENV)/.for-report
 
 # Rebuild the committed report from the real corpora. It takes hours, and resumes if stopped.
 results: $(VENV)/.for-report
-	for study in $(STUDIES); do "$(VENV)/bin/clausewise" run $$study --output outputs/report/$$study \
+	for study in $(STUDIES); do rm -rf outputs/report/$$study; \
+		"$(VENV)/bin/clausewise" run $$study --output outputs/report/$$study \
 		$$(test -e params/*/$$study/02_tm_sweep.yaml && echo --set save_models=false) || exit; done
 	"$(VENV)/bin/python" tools/report/front_page.py outputs/report
 	"$(VENV)/bin/python" tools/fill_tables.py
