@@ -27,7 +27,8 @@ def filled(page: str) -> str:
             if p.name in shared:
                 continue
             if first == path.stem[:2]:
-                lines.append(f"- `{p.name}`=`{re.sub(r'(?<=[,:]) ', '', p.default)}`: {p.comment}\n")
+                default = p.default if "'" in p.default else p.default.replace(" ", "")
+                lines.append(f"- `{p.name}`=`{default}`: {p.comment}\n")
             else:
                 repeated.setdefault(first, []).append(f"`{p.name}`")
         lines += [f"- As in {first}: {', '.join(names)}\n" for first, names in repeated.items()]
