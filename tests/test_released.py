@@ -14,10 +14,11 @@ from pathlib import Path
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import nbformat
+import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from clausewise import lab, load_corpus
+from clausewise import RuleBook, lab, load_corpus
 from clausewise.cli import main
 from clausewise.runner.parameters import declared
 from clausewise.runner.plans import find_study, plan
@@ -113,6 +114,7 @@ def test_its_studies_keep_their_names(release, tmp_path, monkeypatch):
         assert find_study(f"params/{Path(name).parent}")
 
 
+@pytest.mark.skipif(pd.__version__ < "3", reason="the pickle holds a table of pandas 3")
 @pytest.mark.filterwarnings("ignore:Trying to unpickle")
 def test_its_pickled_models_give_the_same_answers():
     for model, given, sums in pickle.loads(frozen("5be382e", "models.pickle")).values():
@@ -132,8 +134,9 @@ def keys(value, path=""):
 
 def test_audit_json_keeps_its_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    load_corpus("sample").pooled[["text", "label"]].to_csv("reviews.csv", index=False)
-    pickle.loads(frozen("5be382e", "models.pickle"))["RuleBook"][0].save("rules.yaml")
+    corpus = load_corpus("sample")
+    corpus.pooled[["text", "label"]].to_csv("reviews.csv", index=False)
+    RuleBook(40).fit(corpus.train.text, corpus.train.label).save("rules.yaml")
     assert main(["audit", "rules.yaml", "reviews.csv", "--set", "show_texts=false"]) == 0
     today = json.loads(Path("outputs/audit/audit.json").read_bytes())
     assert keys(json.loads(frozen("5be382e", "audit.json"))) <= keys(today)

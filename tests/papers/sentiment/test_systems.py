@@ -129,7 +129,7 @@ def test_networks_on_one_frozen_encoder_encode_a_text_once(rows, small_vectors, 
     answers = first.predict_proba(texts), second.predict_proba(texts)
     assert len(encoded) == 2 and not np.array_equal(*answers)
     monkeypatch.setattr(frozen, "_REMEMBERED_TOKENS", 0)
-    np.testing.assert_allclose(first.predict_proba(["zzqx", *texts])[1:], answers[0], atol=1e-6)
+    np.testing.assert_allclose(first.predict_proba(["zzqy", *texts])[1:], answers[0], atol=1e-6)
     first.predict_proba(texts)
     assert len(encoded) == 5
 
