@@ -247,7 +247,7 @@ def _strengths(have: csr_array, sides: NDArray[np.bool_], is_word: NDArray[np.bo
 
 def _distinct(have: csr_array, ranked: NDArray[np.intp]) -> list[int]:
     """Keep the first words, less those that stand in much the same texts as earlier ones."""
-    kept, covered = [], np.zeros(have.shape[1], bool)
+    kept, covered = list[int](), np.zeros(have.shape[1], bool)
     for word in ranked:
         rows = have.indices[have.indptr[word] : have.indptr[word + 1]]
         if covered[rows].mean() < _SAME_TEXTS and len(kept) < _MOST_WORDS:
