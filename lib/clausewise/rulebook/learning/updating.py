@@ -81,7 +81,7 @@ def _check_labels(book: Book, targets: Targets) -> None:
             f"These labels, such as {labels[0]!r}, are of another type than the book's, such as "
             f"{book.labels[0]!r}. Convert them to {type(book.labels[0]).__name__}."
         )
-    if absent := sorted(set(book.labels) - set(labels)):
+    if absent := sorted(set(book.labels) - {*labels, book.otherwise}):
         warnings.warn(
             f"No text has the label {name_some(absent)}, whose rules stay as they are. "
             "Give update the old texts as well as the new ones.",
