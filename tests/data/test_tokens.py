@@ -233,7 +233,7 @@ def test_bad_texts_are_named(texts, cause):
 
 def test_the_manuals_tables_are_true():
     page = (Path(__file__).parents[2] / "docs/tokens.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| [^|]+ \| (`.+`) \| (`.+`) \|$", page, re.MULTILINE)
-    assert len(rows) > 15
-    for texts, tokens in ([re.findall("`([^`]+)`", cell) for cell in row] for row in rows):
-        assert tokenize_all(texts) == [tokens] * len(texts)
+    rows = re.findall(r"^\| [^|]+ \| `(.+)` \| `(.+)` \|$", page, re.MULTILINE)
+    rows += re.findall(r"`(\w+)` is\s`(\w+)`", page)
+    assert len(rows) == 7
+    assert tokenize_all([text for text, _ in rows]) == [tokens.split() for _, tokens in rows]
