@@ -8,8 +8,10 @@ from os.path import commonprefix
 import numpy as np
 from numpy.typing import NDArray
 
-MIN_PREFIX = 4  # a shorter prefix, such as car* or fee*, would match unrelated words in new texts
+MIN_PREFIX = 4  # a shorter prefix, such as car*, would match unrelated words in new texts
 MAX_STRAY_SHARE = 0.05  # of a prefix's occurrences: misspellings and rare compounds
+# A word of three letters is a safe prefix too, if the texts have it this often, and so few strays:
+_AMPLE_USES, _SHORT_STRAY_SHARE = 50, 0.02
 
 # English endings. "less" is absent because it reverses a word's meaning.
 _PLAIN = (
@@ -69,6 +71,21 @@ def find_prefixes(
                     break
         first = span.stop
     return prefixes
+
+
+def short_prefixes(
+    words: Sequence[str], counts: NDArray[np.integer], whole: Set[str], found: dict[str, range]
+) -> dict[str, range]:
+    """Give prefixes of three letters, such as atm*, that are safe and take in none of those `found`."""
+    taken, short = {prefix[: MIN_PREFIX - 1] for prefix in found}, {}
+    for first in np.flatnonzero(counts >= _AMPLE_USES).tolist():
+        if len(stem := words[first]) == MIN_PREFIX - 1 and stem.isalpha() and stem not in taken:
+            under = range(first, bisect_left(words, stem + "\U0010ffff", first))
+            forms = {words[at]: int(counts[at]) for at in under if is_form_of(words[at], stem)}
+            is_safe = sum(forms.values()) >= (1 - _SHORT_STRAY_SHARE) * counts[first : under.stop].sum()
+            if len(forms) > 1 and is_safe and whole.isdisjoint(forms):
+                short[stem] = under
+    return short
 
 
 def _is_family(stem: str, forms: dict[str, int], n_occurrences: int) -> bool:

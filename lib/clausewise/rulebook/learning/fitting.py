@@ -98,16 +98,14 @@ def new_search(
     space: WordSpace | None = None,
 ) -> Search:
     """Prepare the search for a plain or a precise book. It gives no label a rule that is refused here."""
-    terms, weights = (
-        find_terms(token_ids(examples.texts), banned),
-        examples.weights if weights is None else weights,
-    )
+    tokens, weights = token_ids(examples.texts), examples.weights if weights is None else weights
+    terms = find_terms(tokens, banned, short=min_precision is not None)
     search: Search
     if min_precision is None:
         search = Search(terms, examples.targets, weights, examples.multilabel)
     else:
         vectors = None if space is None else space.of(terms.spellings)
-        search = PreciseSearch(terms, examples, weights, labels, min_precision, vectors)
+        search = PreciseSearch(terms, tokens, examples, weights, labels, min_precision, vectors)
     for label, when in (*rejected, *((label, term) for term, label in forbidden)):
         if label in labels:
             search.refuse(labels.index(label), when)

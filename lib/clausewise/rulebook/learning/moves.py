@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +12,19 @@ from clausewise.rulebook.language import Except
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.evidence import doubts
 from clausewise.rulebook.learning.kernels import State
+from clausewise.rulebook.learning.prices import Prices
 from clausewise.rulebook.learning.relevance import surprise
 from clausewise.rulebook.learning.shapes import VETO, Shape, as_rows
-from clausewise.rulebook.learning.standards import LONE, Standards
+from clausewise.rulebook.learning.standards import Standards
 
 _BEAMS = (14, 24)  # the imprecise terms, and then pairs, that are tried with one more term
+_NEW = 0.6  # the share of the floor that is asked of the texts which an alternative adds
+_LONE = 0.7  # a term of this precision is not tried with a second one, unless it is a subject
+_TWINS = 0.75  # two rules of a label share at most this much of their texts
 _MAX_VETOES = 2  # of a new rule
 _REACH = 0.6  # the share of the floor from which one NOT may reach it
 _N_VETOED = 6  # of those, the most that are tried with NOT
-_EARNED = 2.0  # nats by which a group that is no subject must make its rule more precise
+_EARNED = 3.0  # nats by which a group that is no subject must make its rule more precise
 
 
 @dataclass(eq=False)
@@ -52,15 +56,36 @@ class Outcome(NamedTuple):
     weight: float
 
 
+class Coverage:
+    """The worth of texts having a rule at all, which matters more on new texts than the likelihood says."""
+
+    def __init__(self, prices: Prices, drafts: Sequence[Sequence[Draft]]) -> None:
+        self.nats, self._own, self.once, self._twice = prices.tariff.coverage, prices.standards.own, 0, 0
+        for draft in chain.from_iterable(drafts):
+            self.once, self._twice = self.once | draft.texts, self._twice | self.once & draft.texts
+
+    def gain(self, label: int, texts: int) -> float:
+        """Give the worth of a label's rule that newly applies to these texts."""
+        return self.nats * (texts & self._own[label] & ~self.once).bit_count()
+
+    def loss(self, label: int, texts: int) -> float:
+        """Give the cost if a label's rule stops applying to these texts."""
+        return self.nats * (texts & self._own[label] & ~self._twice).bit_count()
+
+
 class Scout:
     """Estimates the merit of all of one label's moves, with one pass over the texts for each kind."""
 
-    def __init__(self, standards: Standards, state: State, label: int, l2: float, least_merit: float) -> None:
+    def __init__(
+        self, prices: Prices, coverage: Coverage, state: State, label: int, l2: float, least_merit: float
+    ) -> None:
+        self.prices, standards = prices, prices.standards
         self.standards, self.label, self.l2, self.least_merit = standards, label, l2, least_merit
         self.parts, self.stock, self.floor = standards.parts, standards.stocks[label], standards.floors[label]
         p = state.odds[label] / state.totals[label % len(state.totals)]
         self._values = values = np.ones((len(p), 4), np.float32)
         values[:, 1], values[:, 2] = standards.truth[label], state.weights * (state.targets[label] - p)
+        values[as_rows(standards.own[label] & ~coverage.once), 2] *= 1 + coverage.nats / 3
         values[:, 3] = state.weights * p * (1 - p)
 
     def moves(self, drafts: Sequence[Draft], n_new: int) -> list[tuple[float, Move]]:
@@ -106,20 +131,24 @@ class Scout:
         for depth in range(3):
             sets = [self.parts.matches(anchor) for anchor in anchors]
             support, hits, g, h = self._scan(sets)
-            prices = (
-                stock.prices * (standards.luck if depth else 1)
-                + np.array([standards.price(label, anchor) for anchor in anchors])[:, None]
-            )
+            prices = np.array([self.prices.terms(label, anchor) for anchor in anchors])[:, None]
+            prices = prices + stock.prices * (self.prices.luck if depth else 1)
             fit = (hits >= self.floor * support) & (hits >= standards.least_hits[label] + (depth == 2))
-            free = np.array([not depth or standards.has_subject(label, anchor) for anchor in anchors])
+            free = np.array([not depth or self.prices.has_subject(label, anchor) for anchor in anchors])
             fit[~free] &= surprise(hits[~free], support[~free], stock.precisions) >= _EARNED
-            for merit, at, term in self._best(self._gains(g, h) / prices * fit, n_new):
+            ats, places = fit.nonzero()
+            said = np.array([self.prices.says(label, anchor) for anchor in anchors])
+            said = np.maximum(said[ats], stock.says[places])
+            risks = self.prices.refusal(label, said, hits[fit], support[fit])
+            merits = np.zeros(fit.shape)
+            merits[fit] = self._gains(g[fit], h[fit]) / (prices[fit] + risks)
+            for merit, at, term in self._best(merits, n_new):
                 yield merit, Move(Draft(label, anchors[at]), depth, term)
-            if depth == 2:
+            if depth == (1 if standards.has_long_texts else 2):  # in long texts, a triple is mostly luck
                 return
             # An anchor is imprecise, and has many texts of the label that are still wrong.
             hope = 15 * (g + h) * np.sqrt(hits / np.maximum(support, 1)) / prices
-            hope *= (hits < (self.floor * support if depth else LONE * (support + 1))) & (
+            hope *= (hits < (self.floor * support if depth else _LONE * (support + 1))) & (
                 hits > standards.least_hits[label]
             )
             hope *= (
@@ -144,9 +173,13 @@ class Scout:
             vetoed = self._scan(sets, vetoes=True)
             totals = np.array([self._values[as_rows(texts)].sum(axis=0) for texts in sets])
             support, hits, g, h = totals.T[:, :, None] - vetoed
-            prices = np.array([standards.price(self.label, shape) + standards.veto_price for shape in near])
+            prices = np.array(
+                [self.prices.terms(self.label, shape) + self.prices.tariff.veto for shape in near]
+            )[:, None]
+            said = np.array([self.prices.says(self.label, shape) for shape in near])[:, None]
+            prices = prices + self.prices.refusal(self.label, said, hits.clip(0), support.clip(0))
             merits, precise = (
-                self._gains(g, h) / prices[:, None] * _is_veto(vetoed),
+                self._gains(g, h) / prices * _is_veto(vetoed),
                 hits >= self.floor * support,
             )
             for merit, at, term in self._best(merits * precise, 2, vetoes=True):
@@ -163,13 +196,15 @@ class Scout:
         slots = [(x, slot) for x in drafts if len(x.shape.groups) > 1 for slot in range(len(x.shape.groups))]
         if not slots:
             return
-        standards, label = self.standards, self.label
+        label = self.label
         support, hits, g, h = self._scan([self.parts.matches(x.shape, slot) & ~x.texts for x, slot in slots])
-        prices = np.array([standards.joining(label, x.shape.groups[slot]) for x, slot in slots])
-        free = np.array([standards.has_subject(label, x.shape, slot) for x, slot in slots])[:, None]
-        is_form = prices < 0.5 * self.stock.prices
-        fit = (hits >= self.floor * support) & (free | is_form)
-        for merit, at, term in self._best(self._gains(g, h) / prices * fit, 2 * len(slots)):
+        fit, merits = (hits >= _NEW * self.floor * support) & (g > 0), np.zeros(g.shape)
+        for at, (draft, slot) in enumerate(slots):
+            places = np.flatnonzero(fit[at])
+            prices, is_form = self.prices.joining(label, draft.shape, slot, places)
+            allowed = is_form | self.prices.has_subject(label, draft.shape, slot)
+            merits[at, places] = self._gains(g[at, places], h[at, places]) / prices * allowed
+        for merit, at, term in self._best(merits, 2 * len(slots)):
             yield merit, Move(*slots[at], term)
 
     def _vetoes(self, drafts: list[Draft]) -> Iterator[tuple[float, Move]]:
@@ -177,7 +212,7 @@ class Scout:
         if erring := [draft for draft in drafts if (draft.texts & others).bit_count() >= 5]:
             sums = self._scan([draft.texts for draft in erring], vetoes=True)
             for merit, at, term in self._best(
-                -1.5 * sums[2] / self.standards.veto_price * _is_veto(sums), len(erring), True
+                -1.5 * sums[2] / self.prices.tariff.veto * _is_veto(sums), len(erring), True
             ):
                 yield merit, Move(erring[at], VETO, term)
 
@@ -189,30 +224,21 @@ def _is_veto(sums: NDArray) -> NDArray[np.bool_]:
 
 
 def outcome(
-    standards: Standards, state: State, move: Move, drafts: Sequence[Draft], l2: float
+    prices: Prices, coverage: Coverage, state: State, move: Move, drafts: Sequence[Draft], l2: float
 ) -> Outcome | None:
     """Work out a move exactly, beside the label's other `drafts`. None is a move that is not allowed."""
-    (draft, slot, part), parts = move, standards.parts
+    (draft, slot, part), standards, parts = move, prices.standards, prices.standards.parts
     label, is_new, shape = draft.label, not draft.texts, draft.shape.plus(slot, part)
     shape = standards.mended(label, shape) if is_new else shape if standards.stands(label, shape) else Shape()
     if not shape.groups or standards.repeats(shape):
         return None
-    if is_new:
-        price, shape = standards.price(label, shape), standards.completed(label, shape)
-    else:
-        price = (
-            standards.veto_price
-            if slot == VETO
-            else standards.joining_price(label, draft.shape.groups[slot], part)
-        )
+    price = prices.rule(label, shape) if is_new else prices.part(label, draft.shape, slot, part)
     texts = parts.matches(shape) & standards.counted
-    if (is_new and standards.is_broad(label, shape)) or _overlaps(standards, draft, texts, drafts):
+    if (is_new and standards.is_filler(label, shape)) or _overlaps(standards, draft, texts, drafts):
         return None
     gained, weight = texts & ~draft.texts, draft.weight
     witnesses = texts & standards.own[label] & (parts.everything if slot == VETO else parts.having(part))
-    if not standards.is_precise(label, gained) or not standards.are_distinct(
-        witnesses, standards.least_hits[label]
-    ):
+    if not standards.are_distinct(witnesses, standards.least_hits[label]):
         return None
     if is_new:
         hits, support = np.array(standards.record(label, texts))
@@ -222,15 +248,16 @@ def outcome(
         gain = kernels.gain(state, label, as_rows(draft.texts & ~texts), -weight)
     else:
         gain = kernels.gain(state, label, as_rows(gained), weight)
-    return Outcome(gain, gain / price, shape, weight)
+    return Outcome(gain, (gain + coverage.gain(label, gained)) / price, shape, weight)
 
 
 def _overlaps(standards: Standards, draft: Draft, texts: int, drafts: Sequence[Draft]) -> bool:
-    """Tell whether a rule with these texts would lie within another, or swallow better ones."""
+    """Tell whether a rule with these texts would lie within another, repeat it, or swallow better ones."""
     swallowed, outside = 0, standards.counted ^ texts
     for other in drafts:
         if other is not draft and other.weight > 0 and (shared := texts & other.texts):
-            if shared == texts:
+            either = (texts | other.texts) & standards.counted
+            if shared == texts or shared.bit_count() > _TWINS * either.bit_count():
                 return True
             if not other.texts & outside:
                 swallowed |= shared

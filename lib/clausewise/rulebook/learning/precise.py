@@ -9,24 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from clausewise.data.tokens import TokenIds
 from clausewise.rulebook.language import Condition, Near
 from clausewise.rulebook.learning import kernels
+from clausewise.rulebook.learning.contexts import context_vectors
 from clausewise.rulebook.learning.examples import Examples
 from clausewise.rulebook.learning.kernels import RULE, Floats, Rules
-from clausewise.rulebook.learning.moves import Draft, Move, Outcome, Scout, outcome
+from clausewise.rulebook.learning.moves import Coverage, Draft, Move, Outcome, Scout, outcome
+from clausewise.rulebook.learning.prices import Prices
 from clausewise.rulebook.learning.search import START, Search
 from clausewise.rulebook.learning.shapes import VETO, Parts, Shape, as_rows
 from clausewise.rulebook.learning.standards import Standards
 from clausewise.rulebook.learning.terms import Terms
 
-_LEAST_MERIT = 0.03  # as a share of what it gains to get one text right
 _AMPLE_TEXTS = 1_000  # with fewer, less is asked for
-_PENALTY = 1.6  # on the L2 penalty among many labels: a text with one rule still has use for a second
 _GROWTH = 0.25  # of the book, between two refits
 _SURPLUSES = (0.3, 0.2, 0.1, 0.05)
 _N_RULES = 450  # the most in a book of many labels: an hour's reading
 _RULES_PER_TERM = 0.3  # if that is more
-_MERGING = 2.0  # what joining two rules may lose, in least merits of a rule
 _DISTANCES = (2, 8)
 _CLOSER = 4.0  # nats that NEAR or BEFORE must gain over AND
 
@@ -35,34 +35,40 @@ class PreciseSearch(Search):
     """A search whose rules, and each alternative in them, have a precision of at least `floor`.
 
     A rule that `stays` is left as it is. Any other may gain or lose alternatives, and keeps its `meaning`.
-    `vectors` has a row for each spelling, and helps to tell which terms belong together.
+    `vectors` has a row for each spelling. With the `tokens`' own, they tell which terms belong together.
     """
+
+    typical_points = 10  # few rules apply to a text, so coarser points would often tie
 
     def __init__(
         self,
         terms: Terms,
+        tokens: TokenIds,
         examples: Examples,
         weights: Floats,
         labels: Sequence[Any],
         floor: float,
         vectors: NDArray | None = None,
     ) -> None:
-        self.parts, targets = Parts(terms, examples.texts), examples.targets
+        self.parts, targets = Parts(terms, tokens), examples.targets
         best = targets.argmax(axis=0) == np.arange(len(targets))[:, None]
         self._truth = targets > 0.5 if examples.multilabel else best
-        self._settings = labels, floor, vectors
+        own = context_vectors(terms, tokens)
+        self._settings = labels, floor, own if vectors is None else np.hstack([own, vectors])
         self._shapes: dict[int, Shape] = {}
         self._refused: set[tuple[int, int]] = set()
         self._inherited: set[tuple[int, int]] = set()
         super().__init__(terms, targets, weights, examples.multilabel)
-        self.l2 *= 1 if self.standards.has_few_labels else _PENALTY
+        self.l2 *= self.prices.tariff.penalty
 
     def _survey(self, weights: Floats) -> None:
         self.standards = Standards(self.parts, self._truth, weights > 0, *self._settings)
+        self.prices = Prices(self.standards)
         self.standards.refused, self.standards.inherited = self._refused, self._inherited
         self._sound: set[tuple[int, Shape]] = set()  # the rules that are known to stand
         one_text = -np.log(np.clip(self.targets.mean(dtype=float), 1e-6, 0.5))
-        self._least_merit = _LEAST_MERIT * one_text * min(self.standards.n_texts / _AMPLE_TEXTS, 1)
+        one_text *= min(self.standards.n_texts / _AMPLE_TEXTS, 1)
+        self._threshold = self.prices.tariff.least_merit * one_text
 
     def refuse(self, label: int, when: Condition) -> None:
         """Never give a label this rule, in any wording that has the same texts, nor as an alternative."""
@@ -116,7 +122,7 @@ class PreciseSearch(Search):
         conditions = [self.parts.condition(x.shape) for x in changed]
         new = self.new_rules(conditions, [as_rows(x.texts) for x in changed], [x.label for x in changed])
         new["weight"] = [x.weight for x in changed]
-        new["price"] = [self.standards.price(x.label, x.shape) for x in changed]
+        new["price"] = [self.prices.rule(x.label, x.shape) for x in changed]
         self._shapes.update(zip(new["condition"].tolist(), (x.shape for x in changed), strict=True))
         is_old = np.array([x.place is not None for x in changed], bool)
         for field in ("condition", "first", "last", "size", "l2", "price"):
@@ -128,21 +134,23 @@ class PreciseSearch(Search):
     ) -> Iterator[tuple[Draft, Outcome]]:
         """Yield the moves that are worth making, best first. Each counts with those made before it."""
         drafts, n_new = drafts or self._drafts(), 3 + 3 * n_wanted // self.n_labels
-        least = [self._least_merit * bool(own) for own in drafts]  # a label's first rule may gain little
+        least = [self._threshold * bool(own) for own in drafts]  # a label's first rule may gain little
         found: list[tuple[float, Move]] = []
+        coverage = Coverage(self.prices, drafts)
         for label, own in enumerate(drafts):
-            found += Scout(self.standards, self.state, label, self.l2, least[label]).moves(own, n_new)
+            found += Scout(self.prices, coverage, self.state, label, self.l2, least[label]).moves(own, n_new)
         queue = sorted((-merit, order, move) for order, (merit, move) in enumerate(found))
         while queue:
             _, order, move = heapq.heappop(queue)
             own = drafts[move.draft.label]
-            result = outcome(self.standards, self.state, move, own, self.l2)
-            if result is None or result.merit <= self._least_merit * bool(own):
+            result = outcome(self.prices, coverage, self.state, move, own, self.l2)
+            if result is None or result.merit <= self._threshold * bool(own):
                 continue
             if queue and result.merit < -0.9 * queue[0][0]:
                 heapq.heappush(queue, (-result.merit, order, move))
             else:
                 yield move.draft, result
+                coverage.once |= move.draft.texts
 
     def _spare_rules(self, n_terms: int) -> float:
         """Give how many more rules a book of this size may have."""
@@ -184,6 +192,7 @@ class PreciseSearch(Search):
         for surplus in _SURPLUSES:
             self.step(n_terms, surplus)
             self._reword(self._merge)
+        self.step(n_terms, 0)
         self._reword(self._tidy)
         self._reword(self._tighten)
         self._mend()
@@ -231,21 +240,19 @@ class PreciseSearch(Search):
                 )
         self.rules = np.delete(rules, sorted(gone))
 
-    def _weakest(self, draft: Draft) -> tuple[float, Shape]:
+    def _weakest(self, draft: Draft, coverage: Coverage) -> tuple[float, Shape]:
         """Give the merit of a rule's weakest alternative or veto, and the rule without it."""
         label, found = draft.label, (np.inf, draft.shape)
         for slot, part in draft.shape.slots():
             if slot == VETO or len(draft.shape.groups[slot]) > 1:
                 shape = draft.shape.minus(slot, part)
-                rows = as_rows(self.parts.matches(shape) ^ draft.texts)
-                loss = -kernels.gain(self.state, label, rows, draft.weight if slot == VETO else -draft.weight)
-                merit = loss / (
-                    self.standards.veto_price
-                    if slot == VETO
-                    else self.standards.joining_price(label, shape.groups[slot], part)
+                changed = self.parts.matches(shape) ^ draft.texts
+                loss = coverage.loss(label, changed & draft.texts) - kernels.gain(
+                    self.state, label, as_rows(changed), draft.weight if slot == VETO else -draft.weight
                 )
+                merit = loss / self.prices.part(label, shape, slot, part)
                 if (label, part) in self._inherited:  # it goes only to make room
-                    merit = max(merit, 0) + self._least_merit
+                    merit = max(merit, 0) + self._threshold
                 if merit < found[0] and self.standards.stands(label, shape):
                     found = merit, shape
         return found
@@ -255,25 +262,34 @@ class PreciseSearch(Search):
         self._mend()
         merits, drafts, size = self.merits(), self._drafts(), self.n_terms
         queue: list[tuple[float, int | None, bool, Draft]] = []
+        coverage = Coverage(self.prices, drafts)
         for own in drafts:
+            for draft in own:
+                merits[draft.place] += (
+                    coverage.loss(draft.label, draft.texts) / self.rules["price"][draft.place]
+                )
             lead = max(own, key=lambda draft: merits[draft.place], default=None)
             for draft in (draft for draft in own if not self.rules["stays"][draft.place]):
                 queue.append((float(merits[draft.place]) + 1e6 * (draft is lead), draft.place, True, draft))
-                queue.append((np.inf if draft.frozen else self._weakest(draft)[0], draft.place, False, draft))
+                queue.append(
+                    (np.inf if draft.frozen else self._weakest(draft, coverage)[0], draft.place, False, draft)
+                )
         wholes = sorted(entry for entry in queue if entry[2] and not self.rules["adopted"][entry[1]])
         for _, _, _, draft in wholes[: int(max(-self._spare_rules(n_terms), 0))]:
             size -= self.parts.size(draft.shape)
             self._change(draft, Shape())
         heapq.heapify(queue)
-        while queue and (size > n_terms or queue[0][0] < 0.7 * self._least_merit):
+        self.least_merit = self._threshold  # and then the highest that is pruned
+        while queue and (size > n_terms or queue[0][0] < 0.7 * self._threshold):
             merit, place, is_whole, draft = heapq.heappop(queue)
             if not draft.shape.groups or merit == np.inf:
                 continue
-            now, shape = (merit, Shape()) if is_whole else self._weakest(draft)
+            now, shape = (merit, Shape()) if is_whole else self._weakest(draft, coverage)
             if now <= merit + 0.1 * abs(merit):
                 size -= self.parts.size(draft.shape) - self.parts.size(shape)
+                self.least_merit = max(self.least_merit, merit)
                 self._change(draft, shape)
-                now = self._weakest(draft)[0]
+                now = self._weakest(draft, coverage)[0]
             heapq.heappush(queue, (now, place, False, draft))
         self._store(drafts)
 
@@ -285,7 +301,7 @@ class PreciseSearch(Search):
             for slot, group in enumerate(groups):
                 rest = frozenset(map(frozenset, groups[:slot] + groups[slot + 1 :]))
                 form = (
-                    self.standards.form(draft.label, group)
+                    self.prices.form(draft.label, group)
                     if not rest and self.standards.has_few_labels
                     else None
                 )
@@ -302,7 +318,7 @@ class PreciseSearch(Search):
                 label, shape, group = one.label, one.shape, other.shape.groups[its_slot]
                 for part in (part for part in group if part not in shape.groups[slot]):
                     shape = shape.plus(slot, part)
-                if self.standards.belong_together(
+                if self.prices.belong_together(
                     label, one.shape.groups[slot], group, not rest
                 ) and self.standards.stands(label, shape):
                     # Shared texts lose the weaker rule's weight, and its others take the stronger's.
@@ -310,7 +326,10 @@ class PreciseSearch(Search):
                     loss -= kernels.gain(
                         self.state, label, as_rows(other.texts & ~one.texts), one.weight - other.weight
                     )
-                    if loss < _MERGING * self._least_merit * (1 + self.standards.rule_cost):
+                    saved = sum(self.prices.rule(label, x.shape) for x in (one, other)) - self.prices.rule(
+                        label, shape
+                    )
+                    if loss < self.least_merit * saved:
                         self._change(other, Shape())
                         self._change(one, shape)
 

@@ -14,6 +14,7 @@ from scipy.special import rel_entr
 from clausewise.data.tokens import tokenize
 from clausewise.rulebook.language import Term, Word
 from clausewise.rulebook.learning import kernels
+from clausewise.rulebook.learning.contexts import units
 from clausewise.rulebook.learning.kernels import Floats
 from clausewise.rulebook.learning.terms import FUNCTION_WORDS, NO_WORD, Ids, Terms, as_keys
 from clausewise.rulebook.learning.wording import MANY_LABELS, TELLING, Wording
@@ -23,12 +24,13 @@ _CARRIES = 8.0  # with this much, a precise term counts although it is a filler
 _AMPLE_TEXTS = 4_000  # with fewer, less is asked for
 _NO_CHANCE = 1.5  # nats of association that a filler needs, however few the texts
 _BEYOND = 1.5  # nats by which a ragged phrase must be more precise than its pieces
-_EXCEPTION = 8.0  # nats by which an exception must make its term more precise
+_EXCEPTION = 4.0  # nats by which an exception must make its term more precise
 _NAMED = 0.8  # the price of a word of the label's name
 _FULL_CREDIT = 0.65  # a term with less is mostly along for the ride, and costs more
 _SUBJECT_CREDIT = 0.4
 _USUAL_SAMENESS = 0.15  # a term whose texts are more alike belongs to one story, and costs more
 _N_SUBJECTS = 5
+_MEANING = 1.2  # in `senses`, the weight of a term's vectors beside that of its labels
 
 
 class Stock(NamedTuple):
@@ -39,6 +41,11 @@ class Stock(NamedTuple):
     prices, precisions, vague, forms : ndarray
         What a term's gain is divided by, its precision by itself, whether it says little, and a number
         that it shares with its other forms.
+    says : ndarray of shape (n, n_words + 1)
+        From 0 to 1, how well a term stands for each word of the label's name, and last how central it is to
+        the label. A name without words counts as one word. `roles` has the highest of the former, unscaled.
+    rivals_lack : ndarray of shape (n_rivals, n_words)
+        Which of those words the other labels' names lack. Equal rows are listed once.
     senses : ndarray of shape (n, n_dimensions)
         Unit vectors. Their product is how alike two terms are.
     by_text : tuple of ndarray
@@ -54,6 +61,9 @@ class Stock(NamedTuple):
     prices: Floats
     precisions: Floats
     vague: NDArray[np.bool_]
+    says: Floats
+    rivals_lack: NDArray[np.bool_]
+    roles: Floats
     forms: Ids
     senses: NDArray[np.float32]
     by_text: tuple[Ids, kernels.Rows]
@@ -85,6 +95,7 @@ class Relevance:
         self.wording = Wording(terms, self._hits, self._support, self.n_texts, self.shares)
         self._by_text.data &= (np.isfinite(self.wording.ragged) | self.wording.is_word)[self._by_text.indices]
         self._by_text.eliminate_zeros()
+        self._unseen: dict[str, int] = {}
         self._names = [self._name(label) for label in labels]
         self._credits = cache(self._find_credits)
         rarity = 1 + np.log((len(counted) + 1) / (np.diff(terms.word_texts.indptr) + 1))
@@ -94,11 +105,18 @@ class Relevance:
     def _name(self, label: Any) -> list[int]:
         """Give the families of the words in a label's name, such as card_arrival or CardArrival."""
         name = tokenize(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", label)) if isinstance(label, str) else []
-        meanings = [self.terms.meaning(Term((Word(word),))) for word in name if word not in FUNCTION_WORDS]
-        return [meaning - 1 for meaning in meanings if meaning is not None]
+        return [self._family(word) for word in name if word not in FUNCTION_WORDS]
 
-    def stock(self, label: int, least_hits: int, floor: float, vectors: NDArray | None) -> Stock:
-        """Choose and price a label's terms. `vectors` has a unit vector or zeros for each spelling."""
+    def _family(self, word: str) -> int:
+        """Give the family of a word or of another form of it. One that the texts lack gets a new number."""
+        stems = [Word(word[:length], True) for length in range(len(word), max(len(word) - 4, 4), -1)]
+        for form in (Word(word), *stems):
+            if (meaning := self.terms.meaning(Term((form,)))) is not None:
+                return meaning - 1
+        return self._unseen.setdefault(word, len(self.terms.spellings) + len(self._unseen))
+
+    def stock(self, label: int, least_hits: int, floor: float, vectors: NDArray) -> Stock:
+        """Choose and price a label's terms. `vectors` has a row for each spelling."""
         wording, share = self.wording, self.shares[label]
         own = slice(*self._hits.indptr[label : label + 2])
         all_hits = np.zeros(len(self.terms) + 1)  # the last is that of no term
@@ -120,8 +138,10 @@ class Relevance:
             column[kept] for column in (numbers, hits, evidence, named, vague, carries)
         )
 
-        credits = self._roles(label, numbers, named)
+        credits, rivals_lack = self._roles(label, numbers, named)
         credit = credits.max(axis=1)
+        in_name = credits[:, : rivals_lack.shape[1]]
+        in_name = in_name * (in_name == in_name.max(axis=1, keepdims=True))
         strictness = 1 if len(self.shares) >= MANY_LABELS else 0.2  # among few labels, weak words add up
         doubt = 1 + strictness * vague * ~carries
         doubt *= 1 + strictness * np.maximum(_FULL_CREDIT - credit, 0) / 0.3
@@ -134,27 +154,32 @@ class Relevance:
         kin = [self._kin(label, numbers[order[roles == role][:12]]) for role in range(credits.shape[1] - 1)]
         subjects = [group for _, group in sorted(kin, reverse=True) if group]
         typical = numbers[order[hits[order] >= 0.15 * self.n_own[label]][:_N_SUBJECTS]]
-        senses = [_units(np.sqrt(self._profiles[numbers].toarray())), _units(credits**3)]
-        if vectors is not None:
-            senses.append(_units(vectors[self.terms.topics[numbers]]))
+        words = self.terms.words[numbers]
+        meanings = units((vectors[words] * (words != NO_WORD)[..., None]).sum(axis=1))
+        senses = [units(np.sqrt(self._profiles[numbers].toarray())), _MEANING * meanings]
+        centre = units((hits * credit**2 * wording.is_word[numbers]) @ meanings)
+        central = credit if wording.are_short else meanings @ centre  # there, many words share the credit
         return Stock(
             numbers=numbers,
             prices=prices,
             precisions=hits / self._support[numbers],
             vague=vague > 0.5,
-            forms=as_keys(self.terms.roots[self.terms.words[numbers]]),
-            senses=_units(np.hstack(senses, dtype=np.float32)),
+            says=np.column_stack([in_name / in_name.max(axis=0, initial=1e-9), central]),
+            rivals_lack=rivals_lack,
+            roles=in_name.max(axis=1),
+            forms=as_keys(self.terms.roots[words]),
+            senses=units(np.hstack(senses, dtype=np.float32)),
             by_text=kernels.unsigned(self.terms.texts[numbers].tocsc()),
             subjects=subjects + [(number,) for number in typical.tolist()],
             n_named=len(subjects),
             exceptions=self._exceptions(all_hits, floor),
         )
 
-    def _roles(self, label: int, numbers: Ids, named: NDArray[np.bool_]) -> Floats:
+    def _roles(self, label: int, numbers: Ids, named: NDArray[np.bool_]) -> tuple[Floats, NDArray]:
         """Give each term's credit for each word of a label's name, and last for the label as a whole.
 
         A word of the name stands for all the labels that have it. So "refused" is found to mean "declined"
-        from declined cards, transfers and withdrawals together.
+        from declined cards, transfers and withdrawals together. `Stock.rivals_lack` comes second.
         """
         words: dict[tuple[int, ...], list[int]] = {}
         for stem in self._names[label]:
@@ -163,10 +188,18 @@ class Relevance:
         credits = np.stack(columns, axis=1)
         if 0 < (most := credits.max(initial=0)) < 0.6:  # in long texts, many words share the credit
             credits *= 0.9 / most
-        for role, stems in enumerate(words.values()):
-            credits[named & np.isin(self.wording.stems[numbers], stems).any(axis=1), role] = 1
+        for role, (labels, stems) in enumerate(words.items()):
+            if len(labels) > 1:  # a clue to one of them does not stand for the word that they share
+                shares = self._hits[list(labels)][:, numbers].toarray() / self.n_own[list(labels), None].clip(
+                    1
+                )
+                second, first = np.sort(shares, axis=0)[-2:]
+                credits[:, role] *= np.minimum(1.5 * np.sqrt(second / first), 1)
+            credits[named, role] = np.isin(self.wording.stems[numbers[named]], stems).any(axis=1)
         credits[:, -1] *= (label,) not in words
-        return credits
+        rivals = [other for other in range(len(self._names)) if other != label]
+        lacking = {tuple(other not in labels for labels in words) or (True,) for other in rivals}
+        return credits, np.array(sorted(lacking) or [(True,) * max(len(words), 1)])
 
     def _find_credits(self, labels: tuple[int, ...]) -> pd.Series:
         """Give each term's mean share in telling a text of these labels from the others.
@@ -221,7 +254,3 @@ class Relevance:
         nats = surprise(left, np.maximum(support, left), hits[numbers] / self._support[numbers]) * kept
         best = np.argsort(-nats, kind="stable")[: min((nats > _EXCEPTION).sum(), 8)]
         return list(zip(numbers[best].tolist(), phrases[best].tolist(), strict=True))
-
-
-def _units(vectors: NDArray) -> NDArray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

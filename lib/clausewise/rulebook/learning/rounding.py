@@ -6,14 +6,13 @@ from numpy.typing import NDArray
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.search import START, Search
 
-TYPICAL_POINTS = 6  # of the median rule
 _N_BATCHES = 4
 
 
 def choose_unit(search: Search) -> float:
     """Give the log-odds that one point stands for."""
     weights = search.rules["weight"][search.rules["condition"] != START]
-    return max(float(np.median(weights)) / TYPICAL_POINTS, 0.02) if len(weights) else 1.0
+    return max(float(np.median(weights)) / search.typical_points, 0.02) if len(weights) else 1.0
 
 
 def offsets(search: Search) -> NDArray[np.float64]:

@@ -35,6 +35,8 @@ class Search:
     multilabel : bool
     """
 
+    typical_points = 6  # of the median rule
+
     def __init__(self, terms: Terms, targets: NDArray[np.float32], weights: Floats, multilabel: bool) -> None:
         self.terms, self.targets, self.multilabel = terms, targets, multilabel
         self.n_labels, n_texts = targets.shape

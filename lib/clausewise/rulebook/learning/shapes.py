@@ -11,7 +11,7 @@ from typing import NamedTuple, Self, assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from clausewise.data.tokens import token_ids
+from clausewise.data.tokens import TokenIds
 from clausewise.rulebook.language import (
     And,
     Condition,
@@ -79,8 +79,8 @@ def as_rows(bits: int) -> Rows:
 class Parts:
     """Numbers for what groups are made of: the candidate terms, and after them any other condition."""
 
-    def __init__(self, terms: Terms, texts: Sequence[str]) -> None:
-        self.terms, self._texts, self.everything = terms, texts, (1 << len(texts)) - 1
+    def __init__(self, terms: Terms, tokens: TokenIds) -> None:
+        self.terms, self._tokens, self.everything = terms, tokens, (1 << terms.texts.shape[1]) - 1
         self._words = terms.word_texts.T.tocsr()
         self._others: list[Condition] = []
         self._numbers: dict[Condition, int] = {}
@@ -91,7 +91,7 @@ class Parts:
 
     @cached_property
     def _index(self) -> TokenIndex:
-        return TokenIndex(token_ids(self._texts))
+        return TokenIndex(self._tokens)
 
     def __getitem__(self, part: int) -> Condition:
         return self.terms[part] if part < len(self.terms) else self._others[part - len(self.terms)]
@@ -138,7 +138,7 @@ class Parts:
         """Give the texts that have a part."""
         if part not in self._having:
             if part < len(self.terms):
-                mask, texts = np.zeros(len(self._texts), bool), self.terms.texts
+                mask, texts = np.zeros(self.terms.texts.shape[1], bool), self.terms.texts
                 mask[texts.indices[texts.indptr[part] : texts.indptr[part + 1]]] = True
                 self._having[part] = as_bits(mask)
             else:

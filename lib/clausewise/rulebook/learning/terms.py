@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from clausewise.data.tokens import TokenIds, tokenize
 from clausewise.rulebook.language import Term, Word
-from clausewise.rulebook.learning.families import find_prefixes
+from clausewise.rulebook.learning.families import find_prefixes, short_prefixes
 
 MAX_WORDS = 3  # in a learned phrase
 NO_WORD = -1
@@ -141,12 +141,18 @@ def as_keys(words: Ids) -> Ids:
     return (words + 1) @ 2_000_003 ** np.arange(MAX_WORDS)
 
 
-def find_terms(tokens: TokenIds, banned: Sequence[Term] = ()) -> Terms:
-    """Find every word and prefix, and every phrase that occurs twice, except those that are banned."""
+def find_terms(tokens: TokenIds, banned: Sequence[Term] = (), short: bool = False) -> Terms:
+    """Find every word and prefix, and every phrase that occurs twice, except those that are banned.
+
+    With `short`, a prefix may have three letters.
+    """
     n_texts = len(tokens.offsets) - 1
     order = np.array(sorted(range(len(tokens.vocabulary)), key=tokens.vocabulary.__getitem__), np.int64)
     vocabulary, codes = sorted(tokens.vocabulary), np.argsort(order)[tokens.ids]
-    prefixes = find_prefixes(vocabulary, np.bincount(codes, minlength=len(vocabulary)), WHOLE_WORDS)
+    uses = np.bincount(codes, minlength=len(vocabulary))
+    prefixes = find_prefixes(vocabulary, uses, WHOLE_WORDS)
+    if short:
+        prefixes |= short_prefixes(vocabulary, uses, WHOLE_WORDS, prefixes)
     prefixes = (
         {
             text: span

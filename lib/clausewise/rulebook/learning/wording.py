@@ -29,7 +29,7 @@ _COMMON = 0.01  # of the texts
 _LOOSE = 0.2  # below this it is a fragment
 _TIGHT = 0.4  # from this it is a set phrase, and may have a filler at its edge, as "how long" does
 # A word is a piece of a set phrase, as "top" is of "top up", if that has this share of its texts:
-_PIECE = 0.9
+_PIECE = 0.85
 _BOUND = 0.5  # if it says little by itself, or is a character
 _CUT = 0.5
 _SHORT = 15  # words in a text
@@ -76,7 +76,8 @@ class Wording:
         self.ragged[np.where(self.is_word, is_piece, is_cut)] = np.inf
 
         self.prices = (1 + 1.5 * bound**3) * (1 + 0.15 * np.minimum(self.ragged, 2))
-        self.prices[(self.stems != terms.words).any(axis=1)] *= 1.15  # one form, where a prefix has them all
+        is_one_form = (self.stems != terms.words).any(axis=1)  # where a prefix has them all
+        self.prices[is_one_form] *= 2.5 if self.are_short else 1.15
         self.prices[self._lengths > 2] *= 1.2
         self.prices[self._marked(lambda word: word.text.isdigit()).any(axis=1)] *= 2
         self.prices[self.is_word & unspaced] *= 2
