@@ -58,7 +58,9 @@ def test_the_manual_can_be_read_in_an_hour():
 
 def test_the_files_that_a_new_case_needs_exist():
     rows = text(ROOT / "docs/contributing.md").partition("## What a new case needs")[2].partition("##")[0]
-    ours = [path.as_posix() for top in ("lib", "tests", "tools", "docs") for path in (ROOT / top).rglob("*.*")]
+    ours = [
+        path.as_posix() for top in ("lib", "tests", "tools", "docs") for path in (ROOT / top).rglob("*.*")
+    ]
     for name in re.findall(r"`([a-z_/]+\.(?:py|md))`", rows):
         assert any(path.endswith(f"/{name}") for path in ours), name
 

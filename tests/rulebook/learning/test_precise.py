@@ -1,6 +1,7 @@
 import warnings
 from dataclasses import replace
 from itertools import permutations
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
@@ -12,6 +13,8 @@ from clausewise import RuleBook, load_model
 from clausewise.rulebook.book import Book, Rejected, Rule
 from clausewise.rulebook.language import And, Except, ListRef, Near, Not, Or, parse, parts_of, terms_in
 from clausewise.rulebook.learning.advice import Adviser
+from clausewise.rulebook.learning.examples import as_examples
+from clausewise.rulebook.learning.fitting import new_search
 from clausewise.rulebook.learning.lists import with_named_lists
 from clausewise.rulebook.matching import applies
 from clausewise.rules.targets import as_targets
@@ -192,3 +195,29 @@ def test_growing_only_adds_and_refitting_only_changes_free_points(fitted, advise
     assert [rule.when for rule in refitted.rules] == [rule.when for rule in grown.rules]
     assert (refitted.rules[1], refitted.rules[3]) == (book.rules[1], book.rules[3])
     assert RuleBook.of(spoilt).score(texts, labels) < 0.3 < 0.9 < RuleBook.of(refitted).score(texts, labels)
+
+
+def test_a_rule_that_names_half_of_its_label_costs_more_than_one_that_names_both():
+    texts, labels = tickets(600)
+    targets = as_targets(labels, len(texts))
+    search = new_search(as_examples(texts, targets), targets.classes.tolist(), (), 0.5)
+    label = targets.classes.tolist().index("karte_fehlt")
+    half, whole, synonym, stray = (
+        search.prices.rule(label, search.parts.shape(parse(when)))
+        for when in ("karte", "karte AND fehlt", "karte AND (fehlt OR weg)", "karte AND (fehlt OR visa)")
+    )
+    assert whole < half
+    assert whole < synonym < stray
+
+
+def test_a_group_of_many_strays_costs_more_than_rules_of_their_own():
+    rng = np.random.default_rng(0)
+    clues = {label: [label + letter * 3 for letter in ascii_lowercase] for label in "xyz"}
+    labels = [*clues] * 300
+    texts = [f"was {rng.choice(clues[label])} {' '.join(rng.choice(FILLER, 3))}" for label in labels]
+    search = new_search(as_examples(texts, as_targets(labels, len(texts))), [*clues], (), 0.5)
+
+    def price(when):
+        return search.prices.rule(0, search.parts.shape(parse(when)))
+
+    assert price(" OR ".join(clues["x"])) > sum(map(price, clues["x"]))

@@ -31,3 +31,21 @@ def test_a_ban_reaches_phrases_and_prefixes_but_not_other_words():
 
     assert banned("cards") == ["cards", "card*", "lost cards", "lost card*"]
     assert banned("lost cards") == ["lost cards", "lost card*"]
+
+
+def test_words_share_a_root_only_if_they_look_like_forms_of_one():
+    terms = find_terms(token_ids(["fee fees car care cartoon was waste karte karten"]))
+    roots = {word.text: root for word, root in zip(terms.spellings, terms.roots, strict=False)}
+    assert roots["fee"] == roots["fees"]
+    assert roots["karte"] == roots["karten"]
+    assert len({roots[word] for word in ("car", "care", "cartoon", "was", "waste")}) == 5
+
+
+def test_a_prefix_of_three_letters_needs_many_uses_and_next_to_no_strays():
+    texts = ["atm atms"] * 60 + ["car cars carpet"] * 60 + ["pin pins"] * 5
+
+    def prefixes(**options):
+        return {word.text for word in find_terms(token_ids(texts), **options).spellings if word.prefix}
+
+    assert prefixes(short=True) == {"atm"}
+    assert prefixes() == set()

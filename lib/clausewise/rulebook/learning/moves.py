@@ -128,6 +128,8 @@ class Scout:
         ]
         given = [(group,) for group in groups], list(combinations(stock.subjects[: min(stock.n_named, 3)], 2))
         anchors = [Shape()]
+        # In long texts, or between two labels, a triple is mostly luck.
+        deepest = 1 if standards.has_long_texts or len(standards.own) == 2 else 2
         for depth in range(3):
             sets = [self.parts.matches(anchor) for anchor in anchors]
             support, hits, g, h = self._scan(sets)
@@ -144,7 +146,7 @@ class Scout:
             merits[fit] = self._gains(g[fit], h[fit]) / (prices[fit] + risks)
             for merit, at, term in self._best(merits, n_new):
                 yield merit, Move(Draft(label, anchors[at]), depth, term)
-            if depth == (1 if standards.has_long_texts else 2):  # in long texts, a triple is mostly luck
+            if depth == deepest:
                 return
             # An anchor is imprecise, and has many texts of the label that are still wrong.
             hope = 15 * (g + h) * np.sqrt(hits / np.maximum(support, 1)) / prices

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from clausewise.rulebook.learning.terms import Terms
 
 _AMPLE_TEXTS = 1_000  # with fewer, less is asked for
 _GROWTH = 0.25  # of the book, between two refits
-_SURPLUSES = (0.3, 0.2, 0.1, 0.05)
+_SURPLUSES = (0.3, 0.15, 0.05)
 _N_RULES = 450  # the most in a book of many labels: an hour's reading
 _RULES_PER_TERM = 0.3  # if that is more
 _DISTANCES = (2, 8)
@@ -122,7 +122,9 @@ class PreciseSearch(Search):
         conditions = [self.parts.condition(x.shape) for x in changed]
         new = self.new_rules(conditions, [as_rows(x.texts) for x in changed], [x.label for x in changed])
         new["weight"] = [x.weight for x in changed]
-        new["price"] = [self.prices.rule(x.label, x.shape) for x in changed]
+        # A rule from an earlier book has been reviewed, and keeps the price of its size.
+        reviewed = np.array([x.place is not None and self.rules["adopted"][x.place] for x in changed], bool)
+        new["price"][~reviewed] = [self.prices.rule(x.label, x.shape) for x in compress(changed, ~reviewed)]
         self._shapes.update(zip(new["condition"].tolist(), (x.shape for x in changed), strict=True))
         is_old = np.array([x.place is not None for x in changed], bool)
         for field in ("condition", "first", "last", "size", "l2", "price"):

@@ -23,12 +23,13 @@ _POWER = 3.5  # on the chance of that, so that a sound rule is cheap
 _STRUCK = 500.0  # a rule that would be accepted but for some alternatives
 _STRAY = 50.0  # each of those
 _LEAST_STRAY = 4.0  # the same, however little the review counts
+_MOST_STRAYS = 2.0  # or a rule that would be refused anyway becomes a dump for unrelated terms
 _BELONGS = 0.2  # the highest chance of being struck out at which a term may move into another group
 _AMPLE_TEXTS = 8_000  # with fewer, every gain is smaller, and the review counts less
 
 
 class Tariff(NamedTuple):
-    """The settings for one kind of task. They were chosen on held-out training texts."""
+    """The settings for one kind of task. They were chosen on held-out training texts and by readings."""
 
     review: float  # the factor on the prices of being refused and struck
     alternative: float
@@ -39,10 +40,10 @@ class Tariff(NamedTuple):
 
 
 # Intents are labels of short texts that are named by several of the texts' words, as declined_transfer is.
-_MANY_INTENTS = Tariff(review=1, alternative=1, veto=12, coverage=7, least_merit=0.004, penalty=3.5)
+_MANY_INTENTS = Tariff(review=2.2, alternative=1, veto=12, coverage=7, least_merit=0.004, penalty=3.5)
 _FEW_INTENTS = Tariff(review=0.1, alternative=2, veto=6, coverage=3, least_merit=0.01, penalty=1)
 # Elsewhere a review is hard to foresee, and weak words must add up, so most stay rules of their own.
-_SHORT_TEXTS = Tariff(review=0.004, alternative=2, veto=3, coverage=0, least_merit=0.02, penalty=1)
+_SHORT_TEXTS = Tariff(review=0.0015, alternative=3, veto=3, coverage=0, least_merit=0.02, penalty=1)
 _LONG_TEXTS = Tariff(review=0.001, alternative=30, veto=12, coverage=0, least_merit=0.012, penalty=1)
 
 
@@ -86,21 +87,27 @@ class Prices:
         wording = 0.55 * (1 - in_name).sum(axis=-1) - 1.1 * apart - 2.6 * said[..., -1]
         return 3.3 + wording - 0.35 * np.log(share) - 2.8 * hits / (support + 1)
 
-    def _beside(self, label: int, known: list[int], places: Any) -> tuple[Floats, NDArray[np.bool_]]:
-        """Give the chance that terms are struck out beside those `known`, and mark the forms of those."""
+    def _beside(
+        self, label: int, known: list[int], places: Any, meets: Any = True
+    ) -> tuple[Floats, NDArray[np.bool_]]:
+        """Give the chance that terms are struck out beside those `known`, and mark the forms of those.
+
+        `meets` can say which of the known each term stands beside.
+        """
         stock = self._stocks[label]
-        is_form = (stock.forms[places, None] == stock.forms[known]).any(axis=1)
+        is_form = (stock.forms[places, None] == stock.forms[known]).any(axis=1, where=meets)
         if not known:
             return np.full(len(is_form), 0.3), is_form
-        alike = (stock.senses[places] @ stock.senses[known].T).max(axis=1)
+        alike = (stock.senses[places] @ stock.senses[known].T).max(axis=1, where=meets, initial=-1)
         unequal = np.abs(np.log(stock.prices[places] / stock.prices[known].min()))
         by_itself = 1.1 * stock.precisions[places] - 1.5 * stock.roles[places] - 0.2
         return expit(by_itself + 0.7 * unequal - 3.5 * alike - 2.5 * is_form), is_form
 
     def _find_strays(self, label: int, group: tuple[int, ...]) -> float:
+        """Add up that chance for each term of a group, beside the cheaper ones."""
         prices = self._stocks[label].prices
         places = sorted(self._known(label, group), key=lambda at: (prices[at], at))
-        return sum(self._beside(label, places[:n], places[n : n + 1])[0][0] for n in range(1, len(places)))
+        return float(self._beside(label, places, places, np.tri(len(places), k=-1, dtype=bool))[0][1:].sum())
 
     def _find_chances(self, label: int, shape: Shape) -> tuple[float, float]:
         """Give `_odds` for one rule, and how many of its alternatives are expected to be struck out."""
@@ -112,7 +119,7 @@ class Prices:
         refused = expit(odds + 1.2 * np.maximum(strays - 0.8, 0))  # a reviewer strikes out two at most
         struck = expit(-odds) * -np.expm1(-strays)
         review = _REFUSED * refused**_POWER + _STRUCK * struck + _STRAY * strays
-        return self._weight * review + _LEAST_STRAY * strays
+        return self._weight * review + _LEAST_STRAY * strays + _REFUSED * np.maximum(strays - _MOST_STRAYS, 0)
 
     def refusal(self, label: int, said: Floats, hits: Floats, support: Floats) -> Floats:
         """Price the chance that rules are refused, from what each `says` and from its record."""

@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from clausewise.data.tokens import TokenIds, tokenize
 from clausewise.rulebook.language import Term, Word
-from clausewise.rulebook.learning.families import find_prefixes, short_prefixes
+from clausewise.rulebook.learning.families import find_prefixes, is_form_of, short_prefixes
 
 MAX_WORDS = 3  # in a learned phrase
 NO_WORD = -1
@@ -94,8 +94,12 @@ class Terms:
         roots = {word.text: word.text for word in self.spellings}
         for text in roots:
             for length in range(max(3, len(text) - _LONGEST_ENDING), len(text)):
-                if text[:length] in roots:
-                    roots[text] = text[:length]
+                base = text[:length]
+                if base not in roots or base in WHOLE_WORDS:
+                    continue
+                # Many words start with a short one by chance, as care and cartoon do with car.
+                if len(text) - length <= 2 * (length - 3) or (is_form_of(text, base) and text != base + "e"):
+                    roots[text] = base
                     break
         return np.append(pd.factorize(np.array([roots[w.text] for w in self.spellings], object))[0], NO_WORD)
 
