@@ -98,7 +98,7 @@ class Matcher:
         ]
         table = _numbers(wires).reshape(-1, 4)
         levels = (table[table[:, 0] == level] for level in np.unique(table[:, 0]))
-        self._levels = [_Links(own[:, 1], own[:, 2:], self._n_nodes) for own in levels]
+        self._levels = [csr_array((x[:, 3], (x[:, 1], x[:, 2])), (self._n_nodes,) * 2) for x in levels]
 
     def applies(self, index: TokenIndex) -> csr_array:
         """Return the Boolean (text, condition) matrix."""
@@ -107,17 +107,14 @@ class Matcher:
         nodes = np.concatenate([self._of_term[terms], self._of_state[states], np.full(index.n_texts, ALWAYS)])
         rows = np.concatenate([index.rows[starts], index.rows[firsts], np.arange(index.n_texts)])
         keys = (rows << 32 | nodes)[nodes != NONE]
-        for level in self._levels:
-            inputs = _distinct(keys[(level.sizes > 0)[keys & _LOW]])
-            which, wires = level.follow(inputs & _LOW)
-            gates, which = np.unique(inputs[which] & ~_LOW | wires[:, 0], return_inverse=True)
-            keys = np.concatenate(
-                [keys, gates[np.bincount(which, wires[:, 1]) >= self._needed[gates & _LOW]]]
-            )
+        for wires in self._levels:
+            inputs = _matrix(keys[(np.diff(wires.indptr) > 0)[keys & _LOW]], (index.n_texts, self._n_nodes))
+            sums = inputs @ wires
+            held = np.flatnonzero(sums.data >= self._needed[sums.indices])
+            rows = np.searchsorted(sums.indptr, held, "right") - 1
+            keys = np.concatenate([keys, rows << 32 | sums.indices[held]])
         which, outputs = self._outputs.follow(keys & _LOW)
-        keys = _distinct(keys[which] & ~_LOW | outputs)
-        indptr = np.searchsorted(keys, np.arange(index.n_texts + 1) << 32)
-        return csr_array((np.ones(len(keys), bool), keys & _LOW, indptr), (index.n_texts, self._n_outputs))
+        return _matrix(keys[which] & ~_LOW | outputs, (index.n_texts, self._n_outputs))
 
 
 class _Links:
@@ -209,7 +206,8 @@ class _States:
             return terms[:0], terms[:0], terms[:0]
         margins = np.arange(1, index.n_texts + 2) * (MAX_DISTANCE + 1)  # no gap reaches into another text
         width, used = len(index.ids) + margins[-1], self._used[terms]
-        found = np.sort(terms[used] * width + starts[used] + margins[index.rows[starts[used]]])
+        found = terms[used] * width + starts[used] + margins[index.rows[starts[used]]]
+        found = np.concatenate([np.sort(found), _BEYOND])
         stops = firsts = earliest = _BEYOND  # `earliest` is the least of `firsts` from each row on
         for state, term, after, distance, gap_walls, walls in self._levels:
             step, at = _candidates(found, stops, term * width, after * width, distance, width)
@@ -221,9 +219,12 @@ class _States:
             if (walled := np.flatnonzero(wall >= 0)).size:
                 last = np.searchsorted(stops, wall[walled] + at[own[walled]], "right") - 1
                 reach[walled] = np.maximum(reach[walled], np.where(last < 0, 0, stops[last]) - wall[walled])
-            low, high = np.searchsorted(stops, base + reach), np.searchsorted(stops, base + at[own], "right")
+            low, latest = np.searchsorted(stops, base + reach), base + at[own]
+            met = np.flatnonzero(stops[low] <= latest)
             first[own] = NONE
-            first[own[low < high]] = _least(firsts, low[low < high], high[low < high]) - base[low < high]
+            first[own[met]] = (
+                _least(firsts, low[met], np.searchsorted(stops, latest[met], "right")) - base[met]
+            )
 
             own = np.flatnonzero(walls[step] != NONE)
             wall = walls[step[own]] * width
@@ -256,7 +257,9 @@ def _candidates(
     which, rows = _spread(first[narrow], last[narrow])
     steps = narrow[which]
     keys = stops[rows] - after[steps] + term[steps]
-    begins, ends = np.searchsorted(found, keys), np.searchsorted(found, keys + distance[steps], "right")
+    begins, reach = np.searchsorted(found, keys), keys + distance[steps]
+    met = np.flatnonzero(found[begins] <= reach)
+    steps, begins, ends = steps[met], begins[met], np.searchsorted(found, reach[met], "right")
     begins[1:] = np.where(steps[1:] == steps[:-1], np.maximum(begins[1:], ends[:-1]), begins[1:])
     which, rows = _spread(np.concatenate([low, begins]), np.concatenate([high, ends]))
     steps = np.concatenate([np.arange(len(term)), steps])[which]
@@ -278,9 +281,12 @@ def _spread(low: NDArray, high: NDArray) -> tuple[Numbers, Numbers]:
     return which, np.arange(len(which)) + (high - sizes.cumsum())[which]
 
 
-def _distinct(keys: Numbers) -> Numbers:
+def _matrix(keys: Numbers, shape: tuple[int, int]) -> csr_array:
+    """Return the Boolean matrix that has these cells, each a text and a column in one number."""
     keys = np.sort(keys)  # several times faster than np.unique, which hashes
-    return np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+    keys = np.concatenate([keys[:1], keys[1:][keys[1:] != keys[:-1]]])
+    indptr = np.searchsorted(keys, np.arange(shape[0] + 1) << 32)
+    return csr_array((np.ones(len(keys), bool), keys & _LOW, indptr), shape)
 
 
 def _numbers(values: Sequence) -> Numbers:
