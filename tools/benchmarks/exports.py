@@ -3,7 +3,7 @@
     python tools/benchmarks/exports.py [agreement] [speed] [spark]
 
 `agreement` counts the answers on which an export and Python differ, for the rule sets in sdg/.
-`speed` times all but Spark on one core: with two books for Banking77, and on one word repeated.
+`speed` times all but Spark on one core: with three books for Banking77, and on one word repeated.
 `spark` labels a million rows with the plain book, on one core and on two.
 All need pyspark, and the corpora in CLAUSEWISE_DATA.
 """
@@ -52,7 +52,7 @@ def agreement(stack):
 
 @cache
 def banking_books():
-    """Return a plain book of 500 terms, and one of up to 1,500 in which every AND has become NEAR/5."""
+    """Return a plain book of 500 terms, and precise ones of 500 and 1,500 in which AND has become NEAR/5."""
 
     def closer(when):
         if not isinstance(when, And):
@@ -62,9 +62,9 @@ def banking_books():
         return And((near, *vetoes)) if vetoes else near
 
     train = load_corpus("banking77").train
-    plain = RuleBook(500).fit(train.text, train.label).book_
-    book = RuleBook(1500, min_precision=0.5).fit(train.text, train.label).book_
-    return plain, replace(book, rules=tuple(replace(rule, when=closer(rule.when)) for rule in book.rules))
+    books = (RuleBook(size, min_precision=0.5).fit(train.text, train.label).book_ for size in (500, 1500))
+    near = [replace(x, rules=tuple(replace(rule, when=closer(rule.when)) for rule in x.rules)) for x in books]
+    return RuleBook(500).fit(train.text, train.label).book_, *near
 
 
 def banking_rows(n_rows):
@@ -105,12 +105,13 @@ def speed(stack):
     for name, engine in {"Python": None, **started(stack)}.items():
         texts = rows[: N_ROWS[name]]
         rounds = [[cpu_seconds(engine, book, texts) for book in banking_books()] for _ in range(N_ROUNDS)]
-        plain, near = map(min, zip(*rounds, strict=True))
+        plain, near, large = map(min, zip(*rounds, strict=True))
         _, short, long = (cpu_seconds(engine, nested, ["a " * n + "b"]) for n in (1000, 10_000, 100_000))
         yield {
             "Engine": name,
             "Plain, rows/s": f"{float(f'{len(texts) / plain:.2g}'):,.0f}",
             "Proximity, ratio": f"{plain / near:.2f}",
+            "The larger book": f"{plain / large:.2f}",
             "10,000 words, s": f"{short:.2f}",
             "100,000, s": f"{long:.2f}",
         }
