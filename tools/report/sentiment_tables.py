@@ -7,28 +7,22 @@ from markdown_tables import Tables, beside, cells
 
 from clausewise.lab import published_networks
 
-NETWORKS = "sst2"
-_STAND_INS = {"GloVe": "en_core_web_lg", "BERT": "MiniLM-L3"}  # of that study
-
-
-def _true_name(system: str) -> str:
-    embedding, comma, setting = system.partition(",")
-    return _STAND_INS.get(embedding, embedding) + comma + setting
-
 
 class SentimentTables(Tables):
     def audits(self, study: str, name: str) -> pd.DataFrame:
         table = self.read(study, name)
         measures = {"Accuracy": "accuracy", "PERCY": "percy", "Last part wins": "last_wins"}
         columns = {title: cells(table, m, (f"{m}_low", f"{m}_high"), 100) for title, m in measures.items()}
-        if (study, name) == (NETWORKS, "percy"):
+        if (study, name) == ("sst2", "percy"):
             paper = self.read(study, "percy_published")
             order = paper.index.append(table.index.difference(paper.index, sort=False))
+            alike = self.read(study, "percy_alike")
+            columns["PERCY, 100 samples"] = cells(alike, "percy", ("percy_low", "percy_high"), 100)
             for title in ("Accuracy", "PERCY"):
                 ours = columns[title].reindex(order).fillna(pd.Series("not run", paper.index)).fillna("")
                 columns[title] = beside(ours, paper[f"published {measures[title]}"])
         shown = pd.concat(columns | {"Verdict": table.verdict}, axis=1, sort=False)
-        return shown.rename(_true_name).rename_axis("System")
+        return shown.rename_axis("System")
 
     def summary(self) -> pd.DataFrame:
         """Give the paper's claims in a few lines, for the README. Its leaked figures are left out."""
@@ -53,24 +47,21 @@ class SentimentTables(Tables):
             "Accuracy and PERCY are uncorrelated": f"{every.accuracy.corr(every.percy):.2f}",
             "The rule comes from the network, not from distillation": "no figure",
         }
-        claims = self.read(NETWORKS, "percy_claims")
+        claims = self.read("sst2", "percy_claims")
         ours = [", ".join(re.findall(r"([+-]?\d+\.\d+) \(", text)) or "not run" for text in claims.evidence]
-        ours[2:4] = ["not run"] * 2  # a stand-in says nothing of BERT
-        verdicts = claims.verdict.replace("not testable here", "untested").to_numpy()
+        verdicts = claims.verdict.str.partition(" in the half")[0].to_numpy()  # these lines are those halves
         table = pd.DataFrame({"Published": lines.values(), "Ours": ours, "Verdict": verdicts}, list(lines))
         return table.rename_axis('Claim, on "A but B" sentences')
 
     def claims(self) -> pd.DataFrame:
-        claims = self.read(NETWORKS, "percy_claims")
-        claims["evidence"] = claims.evidence.replace(
-            {"BERT vs": "MiniLM-L3 vs", "vs GloVe": "vs en_core_web_lg"}, regex=True
-        )
+        claims = self.read("sst2", "percy_claims")
+        claims["evidence"] = claims.evidence.str.replace("vs GloVe", "vs en_core_web_lg")
         claims["verdict"] = "**" + claims.verdict + "**"
         return claims.rename(columns=str.capitalize).rename_axis("Claim")
 
     def sources(self) -> pd.DataFrame:
         """Give each embedding's source, and how much of the corpus it covers."""
-        table = self.read(NETWORKS, "sentiment_systems").query("status == 'run'")
+        table = self.read("sst2", "sentiment_systems").query("status == 'run'")
         dimensions = table.dimensions.map("{:.0f}".format, na_action="ignore")
         covered = table.filter(like="covered").map("{:.1f}".format, na_action="ignore")
         shown = pd.concat([table.source, dimensions, covered], axis=1)
@@ -78,7 +69,7 @@ class SentimentTables(Tables):
 
     def teachers(self) -> pd.DataFrame:
         """Give each network's accuracy on the A-but-B sentences, alone and under the teacher."""
-        table = self.read(NETWORKS, "sentiment_accuracy")
+        table = self.read("sst2", "sentiment_accuracy")
         plain = [name for name in table.index if f"{name}, distilled" in table.index]
         distilled = [f"{name}, distilled" for name in plain]
 
@@ -92,16 +83,16 @@ class SentimentTables(Tables):
             "Teacher on the undistilled network": scores("teacher", plain),
             "Teacher on the student": scores("teacher", distilled),
         }
-        shown = pd.DataFrame(columns).rename(_true_name).rename_axis("Accuracy")
+        shown = pd.DataFrame(columns).rename_axis("Accuracy")
         shown.loc["*Mean gain*"] = [
             "",
-            *cells(self.read(NETWORKS, "sentiment_mean_gain"), "points", sign="+"),
+            *cells(self.read("sst2", "sentiment_mean_gain"), "points", sign="+"),
         ]
         return shown
 
     def least_imitation(self) -> float:
         """Give the smallest share of the loss that the teacher had when a student was kept."""
-        return self.read(NETWORKS, "sentiment_training").filter(like="distilled", axis=0).pi.min()
+        return self.read("sst2", "sentiment_training").filter(like="distilled", axis=0).pi.min()
 
     def contrast_gains(self) -> pd.DataFrame:
         gains = self.read("sst2", "percy_accuracy_gain")

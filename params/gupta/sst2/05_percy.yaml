@@ -1,18 +1,19 @@
 # The networks of 04_sst2_distill.yaml, whose settings must be repeated here for its fits to be reused.
-# All 1,077 sentences are audited, but the networks get 100 LIME perturbations of each, not the paper's 1,000.
-# The Tsetlin Machines are cheap, so they get the paper's perturbations and folds.
+# All 1,077 sentences are audited. The word vectors get the paper's 1,000 LIME samples, and every network also 100.
+# The Tsetlin Machines are cheap, so they also get the paper's folds.
 dataset: sst2
 word2vec: word2vec-nltk-sample
 vectors: spacy:en_core_web_lg
-bert: sentence-transformers/paraphrase-MiniLM-L3-v2
+bert: google-bert/bert-base-uncased
 training:
   word2vec: {rates: [0.002], epochs: 6, batch_size: 50}
   GloVe: {rates: [0.001], epochs: 6, batch_size: 50}
   BERT static: {epochs: 4}
-  BERT fine-tuned: {encoder_rate: 0.0001, epochs: 1}
+  BERT fine-tuned: {epochs: 1}
 show_texts: false
 n_sentences: null
-n_samples: 100
+n_samples: 1000
+n_encoder_samples: 100
 n_rule_sentences: null
 n_rule_samples: 1000
 n_rule_folds: 5
