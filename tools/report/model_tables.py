@@ -13,7 +13,7 @@ BOOK, MACHINE = "Rule book", "Fuzzy Tsetlin Machine"
 SVM = "Linear SVM (stems)"
 # The encoder of the slow baselines' studies stands in for BERT.
 _STAND_INS = {name: name.replace("BERT", "MiniLM") for name in ("BERT", "Lguided-BERT-1", "Lguided-BERT-3")}
-_EXAMPLE = ["passcode_forgotten", "terminate_account", "lost_or_stolen_card"]
+_EXAMPLE = ["terminate_account", "lost_or_stolen_card"]
 _HEADLINE = {
     BOOK: "RuleBook",
     MACHINE: "RuleClassifier",
@@ -68,7 +68,7 @@ class ModelTables(Tables):
         return table.iloc[[-1, *range(len(table) - 1)]].rename({"RuleBook": "RuleBook, plain"})
 
     def example(self) -> pd.DataFrame:
-        """Give every rule for three intents of Banking77's precise book, for the README."""
+        """Give every rule for two intents of Banking77's precise book, for the README."""
         rules = self.read("benchmarks", "banking77_rules").loc[_EXAMPLE]
         rules = rules.assign(rule="`" + rules.rule + "`", precision=rules.precision.map("{:.2f}".format))
         return rules.rename(columns=str.capitalize).rename_axis("Label")
