@@ -10,7 +10,7 @@ classifier:
   vote_limit: 8000
   specificity: 2.0
   max_features: 6000
-  n_epochs: 15
+  n_epochs: 30
   voting_epochs: 1
   drop: 0.0
   present_start: 127
