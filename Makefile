@@ -5,6 +5,8 @@ LOG = $(VENV)/install.log
 install = @echo "Installing $(1) into $(VENV). This can take a few minutes; pip's output is in $(LOG)."; \
 	"$(VENV)/bin/python" -m pip install --constraint requirements.txt $(2) >"$(LOG)" 2>&1 \
 	|| { tail -n 15 "$(LOG)"; echo "The installation failed. See $(LOG) and docs/install.md."; exit 1; }
+# A comma written inside a call would end its argument, so these are variables.
+REPORT_EXTRAS = editor,neural
 TEST_EXTRAS = cluster,dev,editor,neural
 # Only the reference engine needs a C compiler. Without one, its tests are skipped.
 REFERENCE = $(if $(shell command -v cc),pyTsetlinMachine)
@@ -49,7 +51,7 @@ $(VENV)/bin/python:
 	@$(PYTHON) -m venv "$(VENV)" || { rm -f "$@"; exit 1; }
 
 $(VENV)/.for-report: pyproject.toml requirements.txt | $(VENV)/bin/python
-	$(call install,clausewise and torch,--editable '.[editor,neural]')
+	$(call install,clausewise and torch,--editable '.[$(REPORT_EXTRAS)]')
 	@touch $@
 
 $(VENV)/.for-test: pyproject.toml requirements.txt | $(VENV)/bin/python
