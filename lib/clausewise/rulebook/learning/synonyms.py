@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from clausewise.data.tokens import tokenize
 from clausewise.rulebook.language import Or, Term, Word, terms_in
 from clausewise.rulebook.learning import kernels
+from clausewise.rulebook.learning.contexts import units
 from clausewise.rulebook.learning.families import is_form_of
 from clausewise.rulebook.learning.precise import PreciseSearch
 from clausewise.rulebook.learning.search import MIN_MERIT, START, Search
@@ -98,9 +99,8 @@ class WordSpace:
         }
         self.banned, self.words = banned, sorted(kept)
         self.ranks = np.array([kept[word] for word in self.words], np.intp)
-        units = np.asarray(loaded.vectors[self.ranks], np.float32)
-        units -= units.sum(axis=0) / max(len(units), 1)
-        self.units = units / np.maximum(np.linalg.norm(units, axis=1, keepdims=True), 1e-30)
+        rows = np.asarray(loaded.vectors[self.ranks], np.float32)
+        self.units = units(rows - rows.sum(axis=0) / max(len(rows), 1))
 
     def of(self, spellings: Sequence[Word]) -> NDArray[np.float32]:
         """Give the vector of each word, or of the commonest word under a prefix, or else zeros."""
@@ -179,7 +179,7 @@ def _leanings(search: Search, space: WordSpace) -> NDArray[np.float64]:
     known = {word: at for at, word in enumerate(space.words)}
     numbers = [n for n, word in enumerate(terms.spellings[: terms.n_words]) if word.text in known]
     X = terms.word_texts[numbers].T @ space.units[[known[terms.spellings[n].text] for n in numbers]]
-    X = X / np.maximum(np.linalg.norm(X, axis=1, keepdims=True), 1e-30)
+    X = units(X)
     X -= np.average(X, axis=0, weights=search.weights)
     weighted = X.T * search.weights
     directions = np.linalg.solve(weighted @ X + _RIDGE * np.eye(X.shape[1]), weighted @ search.targets.T)
