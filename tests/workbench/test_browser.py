@@ -21,6 +21,7 @@ from clausewise import RuleBook, load_model
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 HOSTILE = "</script><img src=x onerror=document.title=1>"
+LIGHT, DARK = "rgb(255, 255, 255)", "rgb(22, 25, 29)"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
@@ -86,10 +87,6 @@ def running(folder, *command):
     assert left == []
 
 
-def paper(page):
-    return page.locator(".cw-editor").evaluate("node => getComputedStyle(node).backgroundColor")
-
-
 @pytest.mark.skipif(not find_spec("voila"), reason="needs the editor extra")
 def test_a_reviewer_edits_and_signs_a_book_in_the_page(page, folder):
     command = ["-c", "from clausewise.cli import main; main()", "edit", "rules.yaml", "texts.csv"]
@@ -124,13 +121,14 @@ def test_a_reviewer_edits_and_signs_a_book_in_the_page(page, folder):
         page.reload()  # a new kernel
         page.get_by_text("Restore them").click()
         expect(page.locator(".cw-figure").first).to_have_text("100.0%")
-        assert page.locator(".cw-editor img").count() == 0 and page.title() == "rules.yaml"
-        light = paper(page)
+        expect(page).to_have_title("rules.yaml")
+        assert page.locator(".cw-editor img").count() == 0
+        editor = page.locator(".cw-editor")
+        expect(editor).to_have_css("background-color", LIGHT)
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size({"width": 380, "height": 700})
-        assert (
-            paper(page) != light and page.evaluate("document.querySelector('.cw-panes').scrollWidth") <= 380
-        )
+        expect(editor).to_have_css("background-color", DARK)
+        page.wait_for_function("document.querySelector('.cw-panes').scrollWidth <= 380")  # once laid out
         page.get_by_text("Sign off").click()
         page.get_by_label("Approved by").fill("Support lead")
         page.keyboard.press("Enter")
@@ -173,7 +171,8 @@ def test_the_editor_and_python_share_one_book_in_jupyterlab(page, folder):
         page.locator(".cw-rule").first.click()
         page.keyboard.type("aru")  # keys that JupyterLab would take for its own
         expect(page.locator(".cw-status")).to_contain_text("Undone: Rejected rule 2")
-        assert page.locator(".jp-CodeCell").count() == 2 and paper(page) == "rgb(22, 25, 29)"
+        expect(page.locator(".jp-CodeCell")).to_have_count(2)
+        expect(page.locator(".cw-editor")).to_have_css("background-color", DARK)
         page.locator(".jp-Cell .cm-content").last.click()
         page.keyboard.press("Control+Enter")
         expect(page.locator(".jp-OutputArea").last).to_contain_text("accepted: [1]")
