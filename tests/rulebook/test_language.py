@@ -79,6 +79,10 @@ def test_two_ways_to_write_one_condition(written, meant):
             (rule, "would be ignored")
             for rule in ['"help!"', '"an A- grade"', "$5", "#tag", "a,b", "card~", "a^2"]
         ),
+        *((rule, "would be ignored") for rule in ["refund...", "1..5"]),
+        *((rule, "To exclude a word, write NOT") for rule in ["a AND -pin", "a AND !pin"]),
+        ('"@card lost"', "A list stands alone, outside quotes"),
+        (":)", "put double quotes round an emoticon"),
         ("NOT " * (MAX_DEPTH + 1) + "a", "nested over 20 deep"),
         ("a OR " * 25_000 + "a", "the limit is 100,000"),
     ],

@@ -93,7 +93,7 @@ def books(draw):
 
 
 @pytest.mark.parametrize("name", ["rules.yaml", "rules.xlsx"])
-@pytest.mark.filterwarnings("ignore:.*the example")
+@pytest.mark.filterwarnings("ignore:.*(the example|no rule uses this list)")
 @settings(max_examples=25)
 @given(book=books())
 def test_a_saved_book_opens_as_the_same_book(name, book):
@@ -252,8 +252,16 @@ def test_a_workbook_holds_text_and_no_formula():
         (CLEAN + "examples: [{text: a, label: noo}]", "'noo' is no label of this book. Did you mean 'no'?"),
         (CLEAN + "otherwise: 'No'", "line 6: 'No' and 'no' would be two labels"),
         (CLEAN + "approved: {by: us, date: May}", "date is 'May', and must be a date"),
+        (CLEAN + "lists: {card: [a OR b]}", "a list holds terms only, with commas between"),
+        (CLEAN + "lists: {card: [visa/amex]}", "line 6: in the term 'visa/amex', the / may part two terms"),
+        (CLEAN + "lists:\n  card:", "line 7: the list card is empty"),
+        (CLEAN.replace("points: 2", "points:2"), "Put a space after the colon"),
+        (CLEAN.replace("'never'", "'don't'"), "write an apostrophe twice"),
+        (CLEAN + "\n\n   - {label: a, points: 1, when: x}", "line 8: this is not valid YAML"),
+        (CLEAN + '  - label: a\n    points: 1\n    when: "a b" OR c', "line 8: this is not valid YAML"),
+        (CLEAN + "  - {label: a, when: 'x}\n\n\n", "line 6: this is not valid YAML"),
     ],
-    ids=range(28),
+    ids=range(36),
 )
 def test_an_error_names_its_place_and_remedy(content, message):
     with pytest.raises(ValueError, match=re.escape(message)):
@@ -298,8 +306,15 @@ def yaml_of(version, when="x", start="{other: 0}", label="hit"):
         ),
         (lambda v: workbook(HEADER, *RULES, version=v, starts=[["label"]]), "Make it part of start"),
         (lambda v: workbook(HEADER, *RULES, ["a", 1, 0.5], version=v, formats={"C4": "0%"}), "the format 0%"),
+        (lambda v: yaml_of(v) + "\nbanned: [refund/return]", "the / may part two terms"),
+        (lambda v: yaml_of(v, "1..5"), "the . of '1..5' would be ignored"),
+        (
+            lambda v: workbook(HEADER, *RULES, version=v, start=[["label", "points"], [None, 2]]),
+            "cell A2 of the sheet start: the label is missing",
+        ),
+        (lambda v: workbook(HEADER, *RULES, version=v, **{"rules ": [HEADER, *RULES]}), "part of rules"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_what_format_1_misread_gets_a_warning_and_format_2_refuses_it(content, message):
     with pytest.warns(UserWarning, match=re.escape(message)):
@@ -330,8 +345,11 @@ def test_format_1_keeps_its_readings_and_takes_what_it_used_to_refuse():
         (CLEAN + "  - label: Tier #1\n    points: 1\n    when: x", "line 6: YAML takes '#1' for a comment"),
         (CLEAN + "examples: [{text: a spy, label: 'no'}]", "'a spy' must get 'no', and gets '007'"),
         (workbook(HEADER, *RULES, version=2, Changes=[["May"]]), "sheet Changes: ignored this sheet"),
+        (CLEAN + "  - {label: 'no', points: 1, when: card, locked}", "line 6: 'locked' is read as a key"),
+        (CLEAN + "lists:\n  card:\n    visa\n    amex", "line 7: YAML joins these lines as 'visa amex'"),
+        (CLEAN + "lists: {spy: [agent]}", "line 6: no rule uses this list. Write @spy"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_likely_slip_is_pointed_out(content, message):
     with pytest.warns(UserWarning, match=re.escape(message)):

@@ -11,7 +11,7 @@ from clausewise.data.labels import fold
 from clausewise.data.tokens import TOKENISER
 from clausewise.rulebook.book import Approval, Book, Example, Rejected, Rule, check_rule
 from clausewise.rulebook.format_1 import either_way, parse_old, parse_old_term
-from clausewise.rulebook.language import LIST_NAME, Condition, Or, doubts, parse
+from clausewise.rulebook.language import LIST_NAME, Condition, Or, doubts, lists_in, parse, terms_in
 from clausewise.rulebook.matching import failing_examples
 from clausewise.rulebook.record import (
     FORMAT,
@@ -27,7 +27,7 @@ from clausewise.rulebook.record import (
     RuleFields,
     nearest,
 )
-from clausewise.rulebook.words import RuleError, Term, parse_term, separate
+from clausewise.rulebook.words import OPERATOR, RuleError, Term, parse_term, separate
 
 _N_SPELLINGS = 100  # new labels that are compared with all the declared ones
 
@@ -55,7 +55,7 @@ class _Reader:
     def __init__(self, record: Record) -> None:
         self.record, values = record, dict(record.values)
         if isinstance(values.get("lists"), dict):
-            values["lists"] = {name: _listed(terms) for name, terms in values["lists"].items()}
+            values["lists"] = {name: _listed(terms or []) for name, terms in values["lists"].items()}
         self.file = record.fields(FileFields, (), values, "format", "rules")
         self.labels: dict[Any, Key] = {}  # each with its first place
         self.lists = {name.lower(): self.word_list(name, terms) for name, terms in self.file.lists.items()}
@@ -77,6 +77,7 @@ class _Reader:
         rejected = [
             self.rejected(("rejected", number), values) for number, values in enumerate(file.rejected)
         ]
+        self.check_lists(rules)
         labels = tuple(sorted(self.labels))
         return Book(
             rules=tuple(filter(None, rules)),
@@ -134,7 +135,8 @@ class _Reader:
                     terms.append(either_way(text, parse_term, old, warn))
                 except RuleError as error:
                     where = "banned term" if key == ("banned",) else "term"
-                    problem = "a list holds terms only" if text.startswith("@") else error.problem
+                    is_rule = text.startswith("@") or any(map(OPERATOR.fullmatch, text.split()))
+                    problem = "a list holds terms only, with commas between" if is_rule else error.problem
                     self.record.fault(
                         self.record.place((*key, number)), f"in the {where} {text!r:.60}, {problem}"
                     )
@@ -219,6 +221,13 @@ class _Reader:
     def check_known(self, key: Key, label: Any) -> None:
         if label is not None and label not in self.labels:
             self.record.fault(key, f"{label!r} is no label of this book. {nearest(label, self.labels)}")
+
+    def check_lists(self, rules: list[Rule | None]) -> None:
+        """Point out a list that no rule uses, where a rule has its name with no @."""
+        conditions = Or(tuple(rule.when for rule in rules if rule))
+        if unused := self.lists and self.lists.keys() - lists_in(conditions):
+            for name in sorted(unused & set(map(str, terms_in(conditions)))):
+                self.record.warn(("lists", name), f"no rule uses this list. Write @{name} for it, not {name}")
 
     def check_labels(self, declared: list[Any]) -> None:
         record, n_labels = self.record, len(self.labels)

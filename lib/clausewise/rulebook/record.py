@@ -23,9 +23,9 @@ LABEL_TYPES: dict[str, type] = {"text": str, "integer": int, "float": float, "bo
 Key = tuple[str | int, ...]
 Points = Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)]
 _EXPECTED = {
-    "int": "a whole number, such as 3",
-    "float": "a number, such as 2.5",
-    "finite": "a number, such as 2.5",
+    "int": "a whole number, such as 2",
+    "float": "a number, such as 0.5",
+    "finite": "a number, such as 0.5",
     "bool": "true or false",
     "date": "a date, such as 2027-01-15",
     "string": "plain text; put it in single quotes",

@@ -11,6 +11,7 @@ from clausewise.data.tokens import token_spans, tokenize
 MAX_PHRASE_WORDS = 20  # as they are written, between spaces
 MAX_PHRASE_TOKENS = 60  # for scripts in which each character is a token
 OPERATOR = re.compile(r"AND|OR|NOT|EXCEPT|(?:NEAR|BEFORE)(?:/\d+)?")
+NEGATED = re.compile(r"[-−!][^\W\d]")  # as search engines exclude a word
 QUOTES = str.maketrans(dict.fromkeys("“”„‟«»＂", '"'))
 
 _WILDCARD = re.compile(r"\?|\*(?!\ufe0f?\u20e3)")  # a keycap emoji starts with a real *
@@ -83,12 +84,15 @@ def _joins(before: Word, word: Word) -> bool:
 
 def parse_term(text: str) -> Term:
     """Read one word or phrase, with or without its quotes."""
-    return read_term(text.translate(QUOTES).strip().strip('"'), 0, quoted=True)
+    text = text.translate(QUOTES).strip()
+    if re.match(r'[^"]*[^\W\d] ?/ ?\w', text):
+        raise RuleError("the / may part two terms. Write a comma between terms, or a space within a phrase")
+    return read_term(text.strip('"'), 0, quoted=True)
 
 
 def separate(text: str, commas: bool = True) -> list[str]:
-    """Split a cell of several terms at commas, semicolons, bars and line ends, outside double quotes."""
-    marks = ";|；\n\r" + (",，、" if commas else "")
+    """Split a cell into terms at commas, semicolons, bars, bullets, tabs and line ends, outside quotes."""
+    marks = ";|；؛•\t\n\r" + (",，、،" if commas else "")
     part = rf'(?:"[^"]*"|(?<=\d),(?=\d{{3}}\b)|(?<!\S);\S?[()]|[^{marks}])+'  # 1,000 and ;) stay whole
     return [found.strip() for found in re.findall(part, text.translate(QUOTES)) if found.strip()]
 
@@ -149,7 +153,7 @@ def as_term(words: list[Word], text: str, place: int | None = None) -> Term:
 def _is_harmless(piece: str, index: int, quoted: bool, follows: bool, precedes: bool) -> bool:
     """Tell whether a sign only parts words. In .NET, A- and subject:refund, it does more."""
     sign, before, after = piece[index], piece[:index], piece[index + 1 :]
-    if sign == "." and after[:1] in ("*", "?"):
+    if sign == "." and (after[:1] in ("*", "?") or (after[:1] == "." and not quoted)):
         return False
     if any(map(str.isalnum, before)) and after.strip("*"):
         in_number = sign in "/:" and before[-1].isdigit() and after[0].isdigit()
@@ -176,7 +180,13 @@ def check_no_pattern(text: str, place: int | None) -> None:
 
 
 def _sign_problem(piece: str, sign: str) -> str:
-    if sign in "/,;|&":
+    if NEGATED.match(piece):
+        remedy = "To exclude a word, write NOT before it"
+    elif piece.startswith("@"):
+        remedy = "A list stands alone, outside quotes, as in @card BEFORE/0 lost"
+    elif not any(map(str.isalnum, piece)) and sign in ":;=":
+        remedy = "Remove it, or put double quotes round an emoticon"
+    elif sign in "/,;|&":
         remedy = f"Write {'AND' if sign == '&' else 'OR'} between terms, or double quotes round a phrase"
     elif sign == ":":
         remedy = "Rules search the whole text, and have no fields. Remove it"

@@ -125,6 +125,7 @@ def _shares_escapes(content: bytes) -> bool:
 
 def _find_sheets(workbook: Any, name: str) -> dict[str, Any]:
     sheets = {sheet.title.strip().lower(): sheet for sheet in workbook.worksheets}
+    sheets |= {f"{own.title} ": own for own in workbook.worksheets if own not in sheets.values()}  # namesakes
     if "rules" not in sheets and len(sheets) != 1:
         raise ValueError(f"{name} has no sheet named rules. Give that name to the sheet of rules.")
     return sheets if "rules" in sheets else {"rules": workbook.worksheets[0]}
@@ -154,6 +155,8 @@ def _read_sheets(sheets: dict[str, Any], record: Record) -> None:
         for number, cells in enumerate(() if kind == "settings" else _rows(sheet, kind, record)):
             if kind == "start":
                 label, place = cells["label"]
+                if not label:
+                    record.misread(place, "the label is missing. Add it, or delete the row")
                 _add(record, ("start", label), cells.get("points", ("", place)), default="0")
                 if cells.get("min_lead", ("", place))[0]:
                     _add(record, ("min_lead", label), cells["min_lead"])

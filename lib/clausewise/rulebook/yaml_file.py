@@ -73,7 +73,9 @@ def read_yaml(content: bytes, name: str) -> Record:
         _check_structure(content, record)
         root = yaml.compose(content, yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
-        mark = error.context_mark or error.problem_mark
+        # An open quote or bracket is at fault where it starts. A block can start pages above its fault.
+        is_open = re.search("flow|quoted|simple key", error.context or "")
+        mark = error.context_mark if is_open else error.problem_mark
         line = f", line {mark.line + 1}" if mark else ""
         remedy = _remedy(content.splitlines()[max(mark.line - 1, 0) : mark.line + 2] if mark else [])
         raise ValueError(f"{name}{line}: this is not valid YAML ({error.problem}). {remedy}.") from None
@@ -99,10 +101,10 @@ def _remedy(lines: list[bytes]) -> str:
         rb"^ *\t": "Indent with spaces, not tabs",
         rb"(^|:) *\xc2\xa0": "Replace the non-breaking spaces near it with plain ones",
         rb"^```": "Delete the lines of backticks",
+        rb"[:,[] *'[^'\n]*\w'\w": "Inside single quotes, write an apostrophe twice, as in 'don''t'",
     }
-    return next(
-        (text for cause, text in causes.items() if re.search(cause, b"\n".join(lines), re.M)), _QUOTING
-    )
+    found = (text for cause, text in causes.items() if re.search(cause, b"\n".join(lines), re.M))
+    return next(found, f"{_QUOTING}, and indent the line as far as others of its kind")
 
 
 def _check_structure(content: bytes, record: Record) -> None:
@@ -133,7 +135,11 @@ def _value(node: yaml.Node, key: Key, record: Record) -> Any:
     if isinstance(node, yaml.ScalarNode):
         if node.style == '"':
             record.double_quoted.add(key)
+        assert node.start_mark and node.end_mark
+        if key[0] in ("lists", "banned") and not node.style and node.start_mark.line < node.end_mark.line:
+            record.warn(key, f"YAML joins these lines as {node.value!r:.60}. Put commas between terms")
         return node.value if node.style else _without_curly_quotes(node.value, key[-1:] == ("when",))
+    assert isinstance(node, yaml.MappingNode)
     values: dict[str, Any] = {}
     for name_node, value_node in node.value:
         line = f"line {name_node.start_mark.line + 1}"
@@ -149,7 +155,10 @@ def _value(node: yaml.Node, key: Key, record: Record) -> Any:
         if key in _HOLDS_NAMES or not _is_empty(value_node, or_null=name not in _TEXT_KEYS):
             values[name] = _value(value_node, (*key, name), record)
         elif name not in KEYS:  # as after an unquoted comma: {note: agreed, with support}
-            record.fault((*key, name), f"{name!r} is read as a key with no value. {_QUOTING}")
+            remedy = "Put a space after the colon" if re.match(r"\w+:\S", name) else _QUOTING
+            record.fault((*key, name), f"{name!r} is read as a key with no value. {remedy}")
+        elif node.flow_style and not value_node.value:  # {when: card, locked}
+            record.warn(line, f"{name!r} is read as a key with no value, and ignored. {_QUOTING}")
     return values
 
 
