@@ -32,9 +32,13 @@ def pairs(model):
         "label,keyword\nbilling,refund*\nBilling. ,late fee\nfraud,stolen\n",
         "billing,fraud\nrefund*,stolen\nlate fee,\n",
         "billing,fraud\nrefund*;late fee;,stolen\n",
+        "label,keyword\nbilling,refund*，late fee\nfraud,stolen\n",
+        "label,keyword\nbilling,refund*، late fee\nfraud,stolen؛\n",
+        "label,keyword\nbilling,• refund* • late fee\nfraud,stolen\n",
+        "label,keyword\nbilling,refund*\tlate fee\nfraud,stolen\n",
         "Keywords of May\nbilling;fraud\nrefund*, late fee;stolen\n",
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_every_layout_of_a_keyword_sheet_gives_the_same_rules(tmp_path, content):
     (tmp_path / "sheet.csv").write_text(content, encoding="utf-8")
@@ -55,6 +59,36 @@ def test_tables_of_every_kind(tmp_path):
     for rules in (rows, frame, frame.set_index("label"), by_label, *tmp_path.iterdir()):
         model, said = imported(rules)
         assert (pairs(model), said) == (KEYWORDS, "")
+
+
+def test_columns_that_are_taken_for_labels_are_named():
+    model, said = imported(pd.DataFrame({"Team": ["billing", "fraud"], "Triggers": ["fee", "scam"]}))
+    assert model.classes_.tolist() == ["Team", "Triggers", "other"]
+    assert "each column is read as the keywords of one label: 'Team', 'Triggers'" in said
+
+
+@pytest.mark.parametrize("gap", [None, float("nan"), pd.NA])
+def test_a_gap_in_a_list_is_no_keyword(gap):
+    for rules in ({"a": ["x", gap]}, [{"label": "a", "keyword": ["x", gap]}]):
+        book = imported(rules, otherwise="b", lists={"some": pd.Series(["y", gap])}, banned=[gap])[0].book_
+        assert [str(rule.when) for rule in book.rules] == ["x"]
+        assert (book.lists, book.banned) == ({"some": (parse("y"),)}, ())
+
+
+def test_a_set_of_keywords_gives_its_rules_in_one_order():
+    assert [str(rule.when) for rule in imported({"a": set("hgfedcb")})[0].book_.rules] == list("bcdefgh")
+
+
+def test_labels_that_share_a_cell_are_pointed_out():
+    rows = [{"label": label, "keyword": "x"} for label in ("fees; fraud", "fraud", "Food, drink")]
+    assert "each of these is one label: 'fees; fraud'. " in imported(rows, several_labels=True)[1]
+
+
+def test_a_number_in_a_column_with_no_name_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text(",label,keyword\n0,a,fee\n1,a,over 1,000\n2,a,refund,404\n")
+    with pytest.raises(ValueError, match="2 errors") as error:
+        imported(tmp_path / "a.csv")
+    assert re.findall(r"row (\d): a cell is in a column with no name", str(error.value)) == ["3", "4"]
 
 
 def test_other_columns_and_keys_are_those_of_a_rule_file():
@@ -80,6 +114,8 @@ def test_other_columns_and_keys_are_those_of_a_rule_file():
         ("a AND b AND NOT c", "(a AND b) AND NOT c", False),
         ('TITLE-ABS-KEY ( {heart-attack} OR "wom?n AND men" )', '"heart attack" OR "wom?n and men"', False),
         ("title(a)AND(b)", "a AND b", False),
+        ("Title-Abs ( a ) AND title ( b )", "a AND b", False),
+        ('near miss (N2 OR "NEXT")', "near AND miss AND (n2 OR next)", False),
     ],
 )
 def test_scopus_is_read_in_its_own_order(query, meant, relies_on_order):
@@ -87,6 +123,24 @@ def test_scopus_is_read_in_its_own_order(query, meant, relies_on_order):
     assert model.book_.rules[0].when == parse(meant)
     assert ("without brackets" in said, "plurals" in said) == (relies_on_order, True)
     assert ("fields are dropped" in said) == ("title" in query.lower())
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        *(
+            (f"a {word} b", f"{word} is neither a word")
+            for word in ["NEAR", "ANDNOT", "EXCEPT", "adj3", "W3"]
+        ),
+        *((query, "is neither a word") for query in ["TS=(a)", "title:a", 'TITLE-ABS-KEY "a"', "'a b' OR c"]),
+        *((f"a AND {name}", "is no field of text") for name in ["subjarea ( medi )", "Publisher(b)"]),
+        ('"a b OR "c d" OR e f"', "OR stands inside quotes"),
+        ("a -b", "the - would not exclude a word"),
+    ],
+)
+def test_what_is_not_scopus_is_never_read_as_a_word(query, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        imported([{"label": "hit", "query": query}], "scopus")
 
 
 def test_what_is_lost_is_reported():
@@ -135,10 +189,18 @@ def test_every_row_that_cannot_be_read_is_named(tmp_path):
         ([{"label": "a", "when": "x", "rule": "y"}], {}, "could each give the when"),
         ({"a": ["x"], "Notes": ["checked"]}, {}, "has the columns 'a', 'Notes'"),
         ({"a": ["ATM OR POS"]}, {}, "it may be a phrase or a rule"),
+        ({"Category": ["a"], "Search terms": ["x"]}, {}, "has the columns 'Category', 'Search terms'"),
+        ({"Team": ["a"], "Keyword 1": ["x"]}, {}, "has the columns 'Team', 'Keyword 1'"),
+        ([{"label": "a", "rule": "R1", "keyword": "x"}], {}, "row 1: it has both a rule and a keyword"),
+        ({"a": ["refund; NOT tax"]}, {}, "it may be a phrase or a rule"),
+        ({"a": ["refund; -tax"]}, {}, "the - would not exclude a word"),
+        ({"a": {"refund": 2}}, {}, "is stored as a dict"),
+        ({"a": ["x"]}, {"start": pd.Series({"b": 1})}, "give start points as a dict"),
+        ({"a": ["x"]}, {"start": 3, "otherwise": "b"}, "start is '3', and must be names with their values"),
         (["x"], {}, "rules must be a DataFrame"),
         ([], {}, "must have a header"),
     ],
-    ids=range(9),
+    ids=range(17),
 )
 def test_an_unclear_table_is_refused(rules, keys, message):
     with pytest.raises(ValueError, match=re.escape(message)):

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from clausewise._utils.checks import check_choice
-from clausewise.data.labels import merge_spellings
+from clausewise.data.labels import merge_spellings, quoted
 from clausewise.rulebook.book import Book
-from clausewise.rulebook.importing.sheet import Entry, entries, read_table
+from clausewise.rulebook.importing.sheet import Entry, entries, items_of, read_table
 from clausewise.rulebook.importing.syntaxes import FIELDS, ORDER, PUNCTUATION, Translator
 from clausewise.rulebook.language import canonical, parse
 from clausewise.rulebook.reading import to_book
@@ -26,7 +26,7 @@ _RARE = 0.02  # if a smaller share of the cells has a comma, it is part of a key
 _N_LISTED = 20
 _COMMAS, _NUMBERS, _REPEATS, _LIKE_SCOPUS = "commas", "numbers", "repeats", "like Scopus"
 _REPORTS = {
-    PUNCTUATION: "punctuation is never matched, so these terms now match more",
+    PUNCTUATION: "punctuation is never matched, so check how these terms are read",
     ORDER: "these queries mix operators without brackets, and are read in Scopus's order: OR first, then "
     "W/n and PRE/n, AND, and AND NOT. Check that their authors meant so",
     _LIKE_SCOPUS: "Scopus binds OR before AND, and would read these differently. If they are its queries, "
@@ -41,15 +41,21 @@ def import_book(rules: Any, syntax: str | None, encoding: str | None, keys: dict
     """Return the book of `RuleBook.from_rules`."""
     check_choice("syntax", syntax, None, *SYNTAXES)
     keys = {key: value for key, value in keys.items() if value is not None}
-    if "otherwise" not in keys and not (keys.get("start") or keys.get("several_labels")):
+    start = keys["start"] if isinstance(keys.get("start"), Mapping) else {}
+    if "otherwise" not in keys and not (start or keys.get("several_labels")):
         raise ValueError(
             "A text that no rule matches needs an answer. Set otherwise (--otherwise) to its label, or "
-            "several_labels=True (--several-labels) to give it none, or give start points."
+            "several_labels=True (--several-labels) to give it none, or give start points as a dict."
         )
     record, rows = read_table(rules, encoding)
     cells = entries(record, rows, may_be_keywords=syntax in (None, "keywords"))
+    if not isinstance(rules, Mapping) and (
+        named := dict.fromkeys(entry.values["label"] for entry in cells if not entry.column)
+    ):
+        problem = f"each column is read as the keywords of one label: {quoted(named)}"
+        record.warn("", f"{problem}. If these are not the labels, name the columns label and keyword")
     if not isinstance(rules, str | os.PathLike):  # a file's labels are text, as in load_corpus
-        others = [*keys.get("start", {}), *([keys["otherwise"]] if "otherwise" in keys else [])]
+        others = [*start, *([keys["otherwise"]] if "otherwise" in keys else [])]
         keys.setdefault("label_type", _label_type([entry.values["label"] for entry in cells] + others))
     record.values = _as_text(keys) | {"format": FORMAT, "rules": []}
     losses = _add_rules(record, cells, syntax)
@@ -68,10 +74,11 @@ def _add_rules(record: Record, cells: list[Entry], syntax: str | None) -> dict[s
     """Put each rule in the record, in our own language. Return what was lost, by kind, with its places."""
     losses: dict[str, list[tuple[str, str]]] = defaultdict(list)
     translator = Translator()
-    commas = sum("," in str(entry.cell) for entry in cells) >= _RARE * len(cells)
+    written = [entry.cell for entry in cells if isinstance(entry.cell, str)]
+    commas = sum(separate(cell) != separate(cell, commas=False) for cell in written) >= _RARE * len(cells)
     for entry in cells:
         own = syntax or ("keywords" if entry.is_keyword else "clausewise")
-        texts = _as_text(entry.cell if pd.api.types.is_list_like(entry.cell) else [entry.cell])
+        texts = _as_text(items_of(entry.cell))
         if isinstance(entry.cell, datetime.date | datetime.time | Mapping):
             record.fault(
                 entry.place, f"{entry.cell!s:.60} is stored as a {type(entry.cell).__name__}. Type it as text"
@@ -118,6 +125,9 @@ def _merge_labels(record: Record) -> None:
         rule["label"] = label
     for note in notes:
         record.warn("", note)
+    labels = set(table.label)
+    if joined := sorted(label for label in labels if labels & set(separate(label)) - {label}):
+        record.warn("", f"each of these is one label: {quoted(joined)}. For several, give each its own row")
 
 
 def _reads_otherwise(text: str, translator: Translator) -> bool:
@@ -152,5 +162,5 @@ def _as_text(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {_as_text(key): _as_text(item) for key, item in value.items() if item is not None}
     if pd.api.types.is_list_like(value):
-        return [_as_text(item) for item in (sorted(value) if isinstance(value, set) else value)]
+        return [_as_text(item) for item in items_of(value) if item is not None]
     return str(value).removesuffix(".0") if isinstance(value, Real) else str(value)

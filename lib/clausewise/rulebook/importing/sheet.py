@@ -24,7 +24,9 @@ _ROLES = {
 _LAYOUTS = (
     "Name the columns label and when (or rule, query or keyword), or give each label a column of keywords"
 )
-_ONLY_BESIDE_LABELS = re.compile(r"labels?|when|rule|query|keywords?|notes?|remarks|points")
+_ONLY_BESIDE_LABELS = re.compile(
+    r"labels?|category|topic|intent|when|rule|query|keywords?\b.*|notes?|remarks|points|unnamed: \d+"
+)
 _DECLARED = 0  # the row number of a header that is no row of the table
 
 
@@ -32,7 +34,7 @@ class Entry(NamedTuple):
     """One cell of rules or keywords, with the rest of its row."""
 
     place: str
-    column: str  # in lower case
+    column: str  # in lower case, or empty where the column's name is the label
     is_keyword: bool
     cell: Any
     values: dict[str, Any]  # its label, and any points, priority and note
@@ -59,14 +61,23 @@ def _cells(rules: Any) -> list[list[Any]]:
         rules = rules.reset_index() if _role(rules.index.name) == "label" else rules
         return [list(rules.columns), *rules.astype(object).where(rules.notna(), None).to_numpy().tolist()]
     if isinstance(rules, Mapping):
-        columns = [cells if pd.api.types.is_list_like(cells) else [cells] for cells in rules.values()]
-        return [list(rules), *map(list, zip_longest(*columns))]
+        return [list(rules), *map(list, zip_longest(*map(items_of, rules.values())))]
     rows = list(rules) if isinstance(rules, Iterable) else [rules]
     if all(isinstance(row, Mapping) for row in rows):
         return _cells(pd.DataFrame(rows, dtype=object))
     raise ValueError(
         "rules must be a DataFrame, a file's path, or a list such as [{'label': 'a', 'when': 'b'}]."
     )
+
+
+def items_of(cell: Any) -> list[Any]:
+    """Return the items of a list, a set or a column, with None for each gap. Anything else is one item."""
+    items = (sorted(cell, key=str) if isinstance(cell, set) else cell) if _is_several(cell) else [cell]
+    return [None if pd.isna(item) is True else item for item in items]
+
+
+def _is_several(cell: Any) -> bool:
+    return pd.api.types.is_list_like(cell) and not isinstance(cell, Mapping)
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -78,7 +89,7 @@ def _width(cells: list[Any]) -> int:
 
 
 def _is_blank(cell: Any) -> bool:
-    return not len(cell) if pd.api.types.is_list_like(cell) else is_blank(cell)
+    return all(map(_is_blank, items_of(cell))) if _is_several(cell) else is_blank(cell)
 
 
 def _role(name: Any) -> str | None:
@@ -135,10 +146,8 @@ def entries(record: Record, rows: list[Row], may_be_keywords: bool) -> list[Entr
             (record.fault if is_rule else record.warn)(place, "a row above the header is not read")
         if number <= top:
             continue
-        if any(
-            is_blank(name) and isinstance(cell, str) and re.search(r"[^\d\s]", cell)
-            for name, _, cell in columns
-        ):
+        is_numbered = str(cells[0]).isdecimal()  # as pandas saves its index, in a column with no name
+        if any(is_blank(name) and not _is_blank(cell) for name, _, cell in columns[is_numbered:]):
             record.fault(
                 place, "a cell is in a column with no name. Name it, or quote a cell that holds commas"
             )
@@ -160,7 +169,11 @@ def entries(record: Record, rows: list[Row], may_be_keywords: bool) -> list[Entr
             record.fault(
                 place, f"it has no {'label' if own else 'rule or keyword'}. Add one, or delete the row"
             )
-        elif not _names_both(cells) or values["label"] not in header:  # not the header again
+        elif _names_both(cells) and values["label"] in header:  # the header again
+            continue
+        elif len({entry.is_keyword for entry in own}) > 1:
+            record.fault(place, "it has both a rule and a keyword. Give each a row, or rename a column")
+        else:
             found += own
     return found
 

@@ -9,6 +9,7 @@ from lark import Lark
 
 from clausewise.rulebook.language import TERMINALS, And, Builder, Condition, Not, Parsed, parse, read
 from clausewise.rulebook.words import (
+    NEGATED,
     OPERATOR,
     QUOTES,
     RuleError,
@@ -29,16 +30,24 @@ _GRAMMAR = rf"""
     {TERMINALS}
 """
 _TEXT_FIELDS = r"TITLE(?:-ABS(?:-KEY(?:-AUTH)?)?)?|ABS|KEY|AUTHKEY|INDEXTERMS|ALL"
+_FILTERS = r"SUBJAREA|DOCTYPE|SRCTYPE|SRCTITLE|LANGUAGE|AUTH|AFFIL\w*|LIMIT-TO|EXCLUDE"
 _PIECE = re.compile(
     rf"""(?P<phrase>"[^"]*") | \{{(?P<exact>[^{{}}]*)\}}
     | (?<![^\s()"}}]) (?:
         (?P<operator>(?i:AND\s+NOT|AND|OR|NOT|(?:W|PRE)/\d+))(?![^\s()"{{])
-        | (?P<field>(?:{_TEXT_FIELDS})(?=\s*\()|(?i:{_TEXT_FIELDS})(?=\()|(?i:TITLE-ABS-KEY)(?=\s*\())
-        | (?P<filter>[A-Z][A-Z-]+(?=\s*\()|[a-z-]+(?=\()|(?i:PUBYEAR|LOAD-DATE)\b)
+        | (?P<field>(?i:{_TEXT_FIELDS})(?=\s*\())
+        | (?P<filter>(?:[A-Z][A-Z-]+|(?i:{_FILTERS}))(?=\s*\()|[A-Za-z-]+(?=\()|(?i:PUBYEAR|LOAD-DATE)\b)
     )""",
     re.VERBOSE,
 )
-_NO_WILDCARD = "¿"  # mere punctuation, for a ? that ends a keyword and for * and ? in braces
+# What would pass for a word, though it is a slip, or an operator, a field or a quote of another database.
+_NO_WORD = re.compile(
+    r"[{}=]|^['‘]|^(?i:(near|w|pre|before)/|title\W?abs|[a-z]+:[a-z])"
+    r"|^(AND-?NOT|BEFORE|EXCEPT|SAME|NEXT|XOR|W\d+|(NEAR|ADJ)\d*|(?i:near|adj|pre)\d+)$"
+)
+_LITERAL = str.maketrans(
+    '*?"', "＊？″"
+)  # mere punctuation, for a ? that ends a keyword and for signs in braces
 PUNCTUATION, ORDER, FIELDS = "punctuation", "order", "fields"
 
 
@@ -57,13 +66,13 @@ class Translator(Builder):
     def keyword(self, text: str) -> Condition:
         """Read a word or phrase, whatever its punctuation. One with operators in it is read as a rule."""
         if not re.fullmatch(r'"[^"]*"', text) and any(map(OPERATOR.fullmatch, text.split())):
-            if text.isupper():
+            if text.isupper() or text.startswith("NOT "):  # alone, it would apply to nearly every text
                 raise RuleError(
                     "it may be a phrase or a rule. Write its words in lower case, or quote the phrase"
                 )
             return parse(text)
         phrase = text.strip('"')
-        return self._loose(phrase, None, re.sub(r"\?+(?![\w?*])", _NO_WILDCARD, phrase))
+        return self._loose(phrase, None, re.sub(r"\?+(?![\w?*])", "?".translate(_LITERAL), phrase))
 
     def scopus(self, text: str) -> Condition:
         """Read a Scopus query."""
@@ -81,19 +90,28 @@ class Translator(Builder):
             return " " * len(piece[0])
         if piece["operator"]:
             return piece[0].upper().split()[-1].rjust(len(piece[0]))
-        return piece["phrase"] or '"' + re.sub(r'[*?"]', _NO_WILDCARD, piece["exact"]) + '"'
+        return piece["phrase"] or '"' + piece["exact"].translate(_LITERAL) + '"'
 
     def leaf(self, text: str, place: int, quoted: bool) -> Term:
-        if not quoted and re.search(r"[{}]|^(?i:near|w|pre|before)/", text):
+        if not quoted and _NO_WORD.search(text):
             raise RuleError(
-                f"{text} is neither a word nor W/n or PRE/n, and a phrase needs both its braces", place
+                f"{text} is neither a word nor AND, OR, AND NOT, W/n or PRE/n. A field needs brackets, and a "
+                "phrase double quotes or both its braces",
+                place,
             )
+        if quoted and (edge := re.search(r"^\s*(AND|OR)(?!\S)|\s(AND|OR)\s*$", text)):
+            problem = (
+                f"{edge[0].strip()} stands inside quotes. Add a missing quote, or write it in lower case"
+            )
+            raise RuleError(problem, place)
         return self._loose(text, place, text)
 
     def _loose(self, written: str, place: int | None, text: str) -> Term:
         words, loses = [], False
         for piece in unicodedata.normalize("NFC", text).split():
             check_no_pattern(piece, place)
+            if NEGATED.match(piece):
+                raise RuleError(f"the {piece[0]} would not exclude a word. Remove it, or use AND NOT", place)
             found, dropped = split_words(piece)
             words += found
             loses |= any(not re.fullmatch(r"\w[-‐‑'’.]\w", piece[max(at - 1, 0) : at + 2]) for at in dropped)
