@@ -81,3 +81,9 @@ def test_a_book_without_texts_shows_no_support(book):
     fitted = RuleBook(max_terms=2).fit(["yes", "no"] * 5, ["a", "b"] * 5)
     assert (fitted.rules().support == 5).all()
     assert book.rules().support.isna().all() and copy.deepcopy(fitted).rules().support.isna().all()
+
+
+def test_with_several_labels_a_priority_is_credited_to_its_own_label():
+    rules = [{"label": "card", "when": "card"}, {"label": "fraud", "when": "stolen", "priority": 2}]
+    why = RuleBook.from_rules(rules, several_labels=True).explain("stolen card")
+    assert str(why).splitlines()[0] == "card, fraud (fraud by a rule of priority 2)"

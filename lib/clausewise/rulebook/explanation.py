@@ -169,9 +169,14 @@ class BookExplanation:
         rows.sort(key=lambda row: (rank[row[0]], row[1] in (START, OTHERWISE), -row[2]))
         self.rules = pd.DataFrame(rows, columns=["label", "rule", "points", "matched"])
         self.overruled = pd.DataFrame(overruled, columns=self.rules.columns)
-        priority = max((book.rules[number].priority for number in counts), default=0)
+        priorities = {book.rules[number].label: book.rules[number].priority for number in sorted(counts)}
         self._remark = NO_RULE if not counts else NO_LABEL if fell_back[0] else ""
-        self._remark = f"by a rule of priority {priority}" if priority else self._remark
+        if raised := [(label, priority) for label, priority in priorities.items() if priority]:
+            remarks = (
+                f"{f'{label} ' * book.multilabel}by a rule of priority {priority}"
+                for label, priority in raised
+            )
+            self._remark = ", ".join(dict.fromkeys(remarks))
 
     def _heading(self) -> str:
         if isinstance(self.label, list):
