@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from clausewise import RuleBook
 from clausewise.evaluation.problems import find_problems, implies, is_impossible
-from clausewise.evaluation.sample import Sample
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import And, Except, Near, Not, Or, operands_of, parse, parts_of
+from clausewise.rulebook.matching import applies
 
 from ..rulebook import reference
 
@@ -119,9 +119,7 @@ def test_no_text_refutes_an_implication_or_an_impossibility(any_, one, two, text
         Except(Or((one, two)), one),
     ]
     built += [And((any_, Not(one))), Or((any_, two)), *parts_of(any_), one, two, *operands_of(one)]
-    sample = Sample(texts, [None] * len(texts))
-    holds = sample.index.applies(built).toarray().T
+    holds = applies(built, texts).toarray().T
     for narrow, own in zip(built, holds, strict=True):
-        assert (sample.holds(narrow) == own).all()
         assert not (is_impossible(narrow) and own.any())
         assert not any(implies(narrow, x) and (own > its).any() for x, its in zip(built, holds, strict=True))

@@ -67,7 +67,12 @@ class Sample:
         return (sums > 0) @ own if book.multilabel else own[sums.argmax(axis=1)]
 
     def holds(self, condition: Condition) -> NDArray[np.bool_]:
-        """Give `index.holds`, which reads every token, but take the common cases from an inverted index."""
+        """Give `index.holds`, but take the common cases from an inverted index.
+
+        This is a second definition of matching, for speed alone. The first reads every token, which suits a
+        whole book on new texts; an editor tries one condition at each keystroke, on texts that stay the same.
+        tests/evaluation/test_sample.py holds it to the first.
+        """
         match condition:
             case Term() if _is_plain(condition):
                 return self._texts_at(self._runs(condition)[0])
