@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from clausewise import RuleBook, Workbench, load_model
 from clausewise.data.splits import hold_out_table
+from clausewise.rulebook.language import parse
+from clausewise.rulebook.learning import advice
 
 from ..rulebook import reference
 
@@ -163,6 +165,58 @@ def test_refitting_and_filling_gaps_leave_accepted_and_rejected_rules_alone(benc
     assert bench.book.predict(["robbed", "charged"]).tolist() == ["theft", "money"]
     for book in (bench.book, bench.book.update(table.text, table.label, add_terms=5)):
         assert "refund" not in book.rules().rule.tolist()
+
+
+@pytest.mark.parametrize("start", [{"post": -1, "theft": -4}, {"post": 0, "theft": 0}])
+def test_a_new_label_gets_texts_only_from_its_rules(table, start):
+    book = RuleBook.from_rules([{"label": "theft", "when": "stolen", "points": 8}], start=start)
+    book.min_lead_ = {"post": 1.0, "theft": 2.0}
+    bench, texts = Workbench(book, table.text, table.label), ["hello", "refund", "stolen"]
+    assert "lacks the labels 'money'" in repr(bench)
+    trial = bench.trial("refund", "money")
+    assert trial.changed.index.equals(trial.matches.index) and len(trial.fixed) == trial.support
+    offered = bench.suggest().query("when == 'refund'").iloc[0]
+    assert offered.fixed == offered.support == trial.support
+    bench.add_example("hello", "alien")
+    assert bench.book.predict(texts).tolist() == ["post", "post", "theft"]
+    bench.fill_gaps(6)
+    assert bench.book.predict(texts).tolist() == ["post", "money", "theft"]
+    assert bench.book.min_lead_["money"] == 2 and "lacks" not in repr(bench)
+
+
+def test_a_trial_of_a_rewording_keeps_the_points_and_priority_that_a_change_does(bench):
+    bench.add("card", "post", 40)
+    bench.change(1, priority=1)
+    trial, wrong = bench.trial("stolen OR robbed", "theft", rule=1), bench.mistakes().index
+    bench.change(1, when="stolen OR robbed")
+    assert trial.points == 3 and trial.broken.empty and len(trial.fixed) > 20
+    assert set(trial.fixed.index) == set(wrong) - set(bench.mistakes().index)
+    assert len(bench.trial("stolen OR robbed", "theft", rule=1, priority=0).broken) > 40
+
+
+def test_each_rule_is_offered_one_rewording_which_a_trial_and_add_put_in_its_place(bench, monkeypatch):
+    wordings = {"stolen OR robbed": 9.0, "stolen OR mugged": 8.0}
+    moves = [advice.Suggestion(0, "theft", parse(when), 3, gain) for when, gain in wordings.items()]
+    monkeypatch.setattr(advice.Adviser, "suggest", lambda *_: moves)
+    bench.change(1, locked=False)
+    [best] = bench.suggest().itertuples()
+    bench.change(1, points=5, note="Ours")
+    trial = bench.trial(best.when, best.label)
+    assert (trial.points, len(trial.fixed)) == (5, best.fixed)
+    assert bench.add(best.when, best.label) == best.rule == 1
+    assert bench.rules().loc[1, ["when", "points", "note"]].tolist() == ["stolen OR robbed", 5, "Ours"]
+
+
+def test_a_refit_warns_of_labels_that_no_text_has(book, table):
+    rows = table[table.label != "money"]
+    with pytest.warns(UserWarning, match="No text has the labels 'money'"):
+        Workbench(book, rows.text, rows.label).refit()
+
+
+def test_an_example_that_names_a_label_twice_can_pass():
+    bench = Workbench(RuleBook.from_rules([{"label": "theft", "when": "stolen"}], several_labels=True), ["a"])
+    bench.add_example("stolen", ["theft", "Theft"])
+    assert bench.examples().passed.tolist() == [True]
 
 
 def test_problems_go_by_the_lasting_numbers(bench):

@@ -18,6 +18,7 @@ from clausewise._utils.checks import check_number
 from clausewise._utils.outputs import checksum
 from clausewise._utils.statistics import paired_test, share
 from clausewise.adapters.loading import load_book
+from clausewise.data.labels import quoted
 from clausewise.data.splits import hold_out_table, text_digests
 from clausewise.data.tokens import as_texts
 from clausewise.evaluation.problems import find_problems
@@ -83,7 +84,7 @@ class Workbench:
         sample = Sample(rows.text.tolist(), rows.label.tolist())
         self._desk = Desk(Version.first(book.book_, sample, names[rows.index]), opened, path, digest)
         self._desk.n_aside = len(self._aside)
-        self._rewordings: dict[tuple[Any, Condition], tuple[int, Rule]] = {}
+        self._rewordings: dict[tuple[Any, Condition], tuple[int, Condition]] = {}
 
     @property
     def _now(self) -> Version:
@@ -122,15 +123,21 @@ class Workbench:
         )
 
     def trial(
-        self, when: str, label: Any, points: int | None = None, *, priority: int = 0, rule: int | None = None
+        self,
+        when: str,
+        label: Any,
+        points: int | None = None,
+        *,
+        priority: int | None = None,
+        rule: int | None = None,
     ) -> Trial:
-        """Measure a new rule, or with `rule` a new wording of that one, and change nothing."""
-        if rule is not None:
-            self._now.place(rule)
-        number = NEW if rule is None else rule
-        return Trial(
-            self._now, with_written(self._now, number, when, label, points, priority=priority), number
-        )
+        """Measure what `add` would do, or with `rule` what `change` would, and change nothing."""
+        now, label, condition = self._now, as_label(self._now, label), as_condition(self._now, when)
+        if (rule := self._reworded(label, condition) if rule is None else rule) is not None:
+            points = now.rule(rule).points if points is None else points
+            priority = now.rule(rule).priority if priority is None else priority
+        after = with_written(now, rule or NEW, condition, label, points, priority=priority or 0)
+        return Trial(now, after, rule or NEW)
 
     def add(
         self, when: str, label: Any, points: int | None = None, *, note: str = "", priority: int = 0
@@ -140,8 +147,7 @@ class Workbench:
         A suggestion that rewords a rule takes the place of that rule.
         """
         label, condition = as_label(self._now, label), as_condition(self._now, when)
-        number, old = self._rewordings.get((label, condition), (NEW, None))
-        if number in self._now.numbers and self._now.rule(number) == old:
+        if number := self._reworded(label, condition):
             return self.change(number, when=when, points=points, note=note or None, priority=priority or None)
         number = next(self._desk.new_numbers)
         after = with_written(self._now, number, condition, label, points, note=note, priority=priority)
@@ -188,7 +194,8 @@ class Workbench:
     def suggest(self, n: int = 20) -> pd.DataFrame:
         """Propose rules and terms for the texts that are wrong or uncovered, best first.
 
-        `add` takes any of them. None breaks more texts than it fixes, or mostly repeats a better one.
+        `add` takes any of them. None breaks more texts than it fixes, mostly repeats a better one, or rewords
+        the same rule as a better one.
 
         Returns
         -------
@@ -200,7 +207,8 @@ class Workbench:
         check_number("n", n, 1, whole=True)
         now = self._needs_labels("Suggesting rules")
         rows: list[tuple[Any, ...]] = []
-        moves = self._adviser.suggest(now.book, now.on(np.flatnonzero(now.sample.labelled)), max(2 * n, 40))
+        book, reworded = with_labels(now.book, now.sample.rows_of), set[int]()
+        moves = self._adviser.suggest(book, now.on(np.flatnonzero(now.sample.labelled)), max(2 * n, 40))
         offered: dict[Any, list[set[int]]] = {}  # the texts that each suggestion for a label would touch
         for place, label, when, points, gain in sorted(moves, key=lambda move: -move.gain):
             number = NEW if place is None else now.numbers[place]
@@ -209,10 +217,11 @@ class Workbench:
             if len(rows) == n or any(len(touched & own) > len(touched) / 2 for own in offered.get(label, [])):
                 continue
             fixed, broken, _ = now.with_rule(number, replace(old, when=when)).differences(now).values()
-            if len(broken) > len(fixed):
+            if len(broken) > len(fixed) or number in reworded:
                 continue
             offered.setdefault(label, []).append(touched)
-            self._rewordings[label, when] = number, old
+            self._rewordings[label, when] = number, old.when
+            reworded |= {number} - {NEW}
             shown = [*fixed[:20], *matches[now.sample.has(label, matches)][:20]]
             examples = list(dict.fromkeys(now.sample.texts[row] for row in shown))[:_N_EXAMPLES]
             record = len(fixed), len(broken), len(matches), now.sample.precision(label, matches)
@@ -224,6 +233,13 @@ class Workbench:
         now = self._needs_labels("Refitting")
         book = self._adviser.refit(now.book, now.on(np.flatnonzero(now.sample.labelled)))
         self._desk.commit_book(book, "Refitted the points")
+        unseen = {rule.label for rule in book.rules} - now.sample.rows_of.keys()
+        if unseen and not book.multilabel:
+            warnings.warn(
+                f"No text has the labels {quoted(sorted(unseen), 4)}, so the new points take no account of "
+                "their rules. If the book got worse, undo this.",
+                stacklevel=2,
+            )
 
     def fill_gaps(self, add_terms: int | None = None) -> None:
         """Learn new rules, by default until the book has its original size. The others stay as they are."""
@@ -231,7 +247,8 @@ class Workbench:
         add_terms = self._desk.gap if add_terms is None else add_terms
         check_number("add_terms", add_terms, 0, whole=True)
         applied = now.on(np.flatnonzero(now.sample.labelled))
-        book = self._adviser.grow(now.book, applied, add_terms)
+        rules = self._adviser.grow(with_labels(now.book, now.sample.rows_of), applied, add_terms).rules
+        book = replace(with_labels(now.book, [rule.label for rule in rules]), rules=rules)
         self._desk.commit_book(book, f"Filled gaps. New rules: {len(book.rules) - len(now.book.rules):,}")
 
     def set_list(self, name: str, terms: Iterable[str] | None) -> None:
@@ -255,7 +272,7 @@ class Workbench:
 
     def add_example(self, text: str, label: Any) -> None:
         """Record that a text must get a label, or a list of labels. Examples are saved with the book."""
-        labels, [text] = sorted(as_label(self._now, each) for each in as_list(label)), as_texts([text])
+        labels, [text] = sorted({as_label(self._now, each) for each in as_list(label)}), as_texts([text])
         book = with_labels(self._now.book, labels)
         if len(labels) != 1 and not book.multilabel:
             raise ValueError("This book gives one label to each text, so an example needs exactly one.")
@@ -311,6 +328,12 @@ class Workbench:
         self._desk.save(path, book, f"Signed off as {approved_by}")
         if failing := len(failing_examples(book)):
             warnings.warn(f"The book is saved, but it fails {failing:,} of its examples.", stacklevel=2)
+
+    def _reworded(self, label: Any, when: Condition) -> int | None:
+        """Find the rule that this was suggested in place of, unless it was since reworded or accepted."""
+        number, old = self._rewordings.get((label, when), (NEW, None))
+        rule = self._now.rule(number) if number in self._now.numbers else None
+        return number if rule and not rule.locked and (rule.label, rule.when) == (label, old) else None
 
     def _needs_labels(self, purpose: str) -> Version:
         if not self._now.has_labels:

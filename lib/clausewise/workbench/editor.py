@@ -178,7 +178,7 @@ class Actions:
         rule, when, label = form.pop("rule"), form.pop("when"), self._label(form.pop("label"))
         if rule is None:
             return {"rule": self._bench.add(when, label, **form)}
-        form["points"] = self._bench.trial(when, label, form["points"], rule=rule).points
+        form["points"] = with_written(self._desk.current, rule, when, label, form["points"]).rule(rule).points
         return {"rule": self._bench.change(rule, when=when, label=label, **form)}
 
     def on_strike(self, rule: int, place: int) -> None:

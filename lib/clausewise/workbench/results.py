@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from clausewise._utils.markup import as_html
 from clausewise._utils.templates import render
+from clausewise.data.labels import quoted
 from clausewise.data.tokens import token_spans
 from clausewise.evaluation.sample import Rows, as_list
 from clausewise.rulebook.language import And, Condition, Except, ListRef, Near, Not, Or, Term
@@ -29,7 +30,7 @@ class Trial:
     Attributes
     ----------
     label, when, points
-        The rule. Unless they were given, the points are those that fit the labelled texts best.
+        The rule. Unless they were given, a new rule's points are those that fit the labelled texts best.
     support : int
         The number of texts that it applies to.
     precision : float
@@ -124,6 +125,8 @@ def summary(original: Version, now: Version, n_aside: int) -> str:
             f"Accuracy: {original.accuracy:.1%} at first, {now.accuracy:.1%} now. "
             f"Texts fixed: {sizes['fixed']:,}. Broken: {sizes['broken']:,}."
         )
+        if unknown := [label for label in now.sample.rows_of if label not in book.labels]:
+            lines.append(f"The book lacks the labels {quoted(unknown, 4)}, so their texts count as wrong.")
     elif sizes["changed"]:
         lines.append(f"Texts whose answer has changed: {sizes['changed']:,}.")
     return "\n".join([*lines, book.approval]).strip()

@@ -1,6 +1,6 @@
 """A book as measured on some texts. The next version is scored only on the texts that its changes touch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import compress
 from statistics import median_low
@@ -85,17 +85,17 @@ class Version:
         whole = csc_array((np.ones(len(cells), bool), cells, edges), (len(self.keys), len(self.columns)))
         return whole[rows].tocsr()
 
-    def _added(self, rows: Rows, labels: Sequence[Any]) -> NDArray[np.int64]:
-        """Add up the starting points and those of all rules that apply, (text, label)."""
-        sums = np.zeros((len(labels), len(rows)), np.int64)
-        for own, label in zip(sums, labels, strict=True):
+    def _added(self, rows: Rows, book: Book) -> NDArray[np.int64]:
+        """Add up a book's starting points and those of all this version's rules that apply, (text, label)."""
+        sums = np.zeros((len(book.labels), len(rows)), np.int64)
+        for own, label in zip(sums, book.labels, strict=True):
             if label in self.totals:
                 own[:] = self.totals[label][rows]
-        return sums.T + np.array([self.book.start.get(label, 0) for label in labels], np.int64)
+        return sums.T + np.array([book.start.get(label, 0) for label in book.labels], np.int64)
 
     def sums(self, rows: Rows) -> NDArray[np.int64]:
         """Give points with the answers of `matching.points`, from the totals and not the slower matrix."""
-        book, sums = self.book, self._added(rows, self.book.labels)
+        book, sums = self.book, self._added(rows, self.book)
         if book.otherwise is not None:
             unanswered = (sums <= 0).all(axis=1) if book.multilabel else ~self.covered[rows]
             sums[unanswered] = [label == book.otherwise for label in book.labels]
@@ -194,7 +194,7 @@ class Version:
         if not len(rows):
             return usual
         rows = rows[:: 1 + len(rows) // _ENOUGH]
-        sums, code = self._added(rows, book.labels) / book.temperature, book.labels.index(label)
+        sums, code = self._added(rows, book) / book.temperature, book.labels.index(label)
         if book.multilabel or len(book.labels) == 1:
             margins = sums[:, code] - 0.5 / book.temperature
         else:
@@ -221,13 +221,18 @@ class Version:
         return pd.DataFrame(cells | columns, self.names[rows], dtype=object)
 
 
-def with_labels(book: Book, labels: Sequence[Any]) -> Book:
-    """Give a book the labels that it lacks. As in `update`, a new one needs the largest lead that is set."""
+def with_labels(book: Book, labels: Iterable[Any]) -> Book:
+    """Give a book the labels that it lacks. As in `update`, a new one needs the largest lead that is set.
+
+    It starts level with the lowest label, or below if it would win the tie, so it takes no uncovered text.
+    """
     if not (new := [label for label in labels if label not in book.labels]):
         return book
-    every = tuple(sorted({*book.labels, *new}))
+    start = {label: book.start.get(label, 0) for label in book.labels}
+    lowest, tied = min(start.values()), book.otherwise is None and len(set(start.values())) == 1
+    start |= {label: 0 if book.multilabel else lowest - (tied and label < book.labels[0]) for label in new}
     leads = book.min_lead and dict.fromkeys(new, max(book.min_lead.values())) | dict(book.min_lead)
-    return replace(book, labels=every, start={x: book.start.get(x, 0) for x in every}, min_lead=leads)
+    return replace(book, labels=tuple(sorted(start)), start=dict(sorted(start.items())), min_lead=leads)
 
 
 def effect(rule: Rule) -> tuple[Any, ...]:
