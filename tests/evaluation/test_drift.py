@@ -114,3 +114,14 @@ def test_the_command_writes_a_page_and_json_and_sets_its_status(rules, tmp_path,
     Path("empty.csv").write_text("text\n")
     assert main([*command, "empty.csv"]) == 1
     assert "empty.csv has no texts" in capsys.readouterr().err
+
+
+def test_two_tables_of_one_name_go_by_their_paths(rules, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for month, parcels in (("may", 0.9), ("june", 0.1)):
+        Path(month).mkdir()
+        pd.DataFrame({"text": texts(100, 0, parcels)}).to_csv(f"{month}/texts.csv")
+    assert main(["monitor", str(rules), "may/texts.csv", "june/texts.csv"]) == 0
+    changes = json.loads(Path("outputs/drift/drift.json").read_bytes())["changes"]
+    tables = {row["name"]: row["examples"][0]["table"] for row in changes if row["kind"] == "label"}
+    assert tables == {"delivery": "may/texts.csv", "fee": "june/texts.csv"}

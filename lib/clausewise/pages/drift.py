@@ -17,11 +17,13 @@ def monitor(rules: Path, before: Path, after: Path, folder: Path, **options: Any
     """Compare two tables of texts, and write the results. `options` say how to read both tables."""
     book, inputs = load_book(rules), [rules, before, after]
     periods = [drift.read_period(table, **options) for table in (before, after)]
+    if before.name == after.name:
+        periods = [each._replace(name=str(path)) for each, path in zip(periods, (before, after), strict=True)]
     report = drift.find_drift(book, *periods)
     figures = report.json()
     page = render(
         "pages/drift.html",
-        title=f"From {before.name} to {after.name}",
+        title=f"From {report.before.name} to {report.after.name}",
         report=report,
         rules=rules.name,
         changes=figures["changes"],
