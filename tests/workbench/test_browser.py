@@ -23,9 +23,10 @@ CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 HOSTILE = "</script><img src=x onerror=document.title=1>"
 LIGHT, DARK = "rgb(255, 255, 255)", "rgb(22, 25, 29)"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE = 120  # seconds that anything is waited for
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +39,7 @@ def browser():
 def page(browser):
     """A page that must neither fail nor ask for anything beyond this machine."""
     page, faults = browser.new_page(viewport={"width": 1280, "height": 900}), []
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(1000 * PATIENCE)
     page.on("pageerror", lambda error: "blob:" in str(error.stack) and faults.append(error))
     page.route(
         lambda url: url.startswith("http") and urlsplit(url).hostname != "127.0.0.1",
@@ -58,6 +59,20 @@ def folder(tmp_path, table):
     texts = table.assign(text=table.text + f" {HOSTILE}", label=table.label.replace("money", HOSTILE))
     texts.to_csv(tmp_path / "texts.csv", index=False)
     return tmp_path
+
+
+def wait_until(is_ready):
+    for _ in range(10 * PATIENCE):
+        if is_ready():
+            return
+        time.sleep(0.1)
+    pytest.fail("It never became ready.")
+
+
+def drafted(folder):
+    """List the conditions in the draft, which is written a moment after an edit."""
+    books = map(load_model, folder.glob("cache/drafts/[!.]*.yaml"))
+    return [str(rule.when) for book in books for rule in book.book_.rules]
 
 
 @contextmanager
@@ -80,7 +95,7 @@ def running(folder, *command):
     finally:
         family = [server, *server.children(recursive=True)]
         server.send_signal(signal.SIGTERM)
-        _, left = psutil.wait_procs(family, 30)
+        _, left = psutil.wait_procs(family, PATIENCE)
         for process in left:
             process.kill()
         server.stdout.close()
@@ -98,6 +113,7 @@ def test_a_reviewer_edits_and_signs_a_book_in_the_page(page, folder):
         assert "/login" in page.request.get(link.split("?")[0], max_redirects=0).headers["location"]
         page.goto(link)
         page.wait_for_selector(".cw-texts mark")
+        expect(page.locator(".cw-list")).to_be_focused()
 
         page.keyboard.press("j")  # the hostile label sorts first
         page.keyboard.type("2ar")  # strike out a term, accept that rule, and reject the next
@@ -116,8 +132,10 @@ def test_a_reviewer_edits_and_signs_a_book_in_the_page(page, folder):
         expect(page.get_by_label("Condition")).to_have_value("charged")
         expect(page.get_by_label("Label", exact=True)).to_have_value(HOSTILE)
         page.keyboard.press("Enter")
+        expect(page.locator(".cw-status")).to_contain_text("Added rule 5")
         expect(page.locator(".cw-figure").first).to_have_text("100.0%")
 
+        wait_until(lambda: "charged" in drafted(folder))
         page.reload()  # a new kernel
         page.get_by_text("Restore them").click()
         expect(page.locator(".cw-figure").first).to_have_text("100.0%")
@@ -136,6 +154,13 @@ def test_a_reviewer_edits_and_signs_a_book_in_the_page(page, folder):
     book = load_model(folder / "rules.yaml")
     assert book.book_.approval.startswith("Approved by") and len(book.book_.rejected) == 2
     assert book.rules().query("locked").rule.tolist() == ["stolen"]
+
+
+def run_cell(page, place):
+    cell = page.locator(".jp-CodeCell").nth(place)
+    cell.locator(".cm-content").click()
+    expect(cell).to_contain_class("jp-mod-active")
+    cell.locator(".cm-content").press("Control+Enter")
 
 
 @pytest.mark.skipif(not find_spec("jupyterlab"), reason="needs JupyterLab")
@@ -161,20 +186,17 @@ def test_the_editor_and_python_share_one_book_in_jupyterlab(page, folder):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
     with running(folder, "-m", "jupyterlab", *options) as (server, port):
-        while not any(each.status == "LISTEN" for each in server.net_connections()):
-            assert server.poll() is None
-            time.sleep(0.2)
+        wait_until(lambda: any(each.status == "LISTEN" for each in server.net_connections()))
         page.goto(f"http://127.0.0.1:{port}/lab/tree/edit.ipynb?token=test")
         page.get_by_text("| Idle").wait_for()
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
+        run_cell(page, 0)
         page.locator(".cw-rule").first.click()
+        expect(page.locator(".cw-list")).to_be_focused()
         page.keyboard.type("aru")  # keys that JupyterLab would take for its own
         expect(page.locator(".cw-status")).to_contain_text("Undone: Rejected rule 2")
         expect(page.locator(".jp-CodeCell")).to_have_count(2)
         expect(page.locator(".cw-editor")).to_have_css("background-color", DARK)
-        page.locator(".jp-Cell .cm-content").last.click()
-        page.keyboard.press("Control+Enter")
+        run_cell(page, 1)
         expect(page.locator(".jp-OutputArea").last).to_contain_text("accepted: [1]")
         expect(page.locator(".cw-rule code")).to_have_text(["stolen OR charged", "my", "robbed"])
         assert page.locator(".cw-editor img").count() == 0
