@@ -77,7 +77,7 @@ def test_which_labels_are_the_same(labelled, written, read):
     assert set(load_corpus(labelled(written * 3)).train.label) == read
 
 
-@pytest.mark.parametrize("label", ["NA", "n/a", "NaN", "#DIV/0!"])
+@pytest.mark.parametrize("label", ["NA", "n/a", "NaN", "#DIV/0!", "<NA>", "\\N", "(blank)", "\u200b"])
 def test_a_label_that_may_mean_missing_is_pointed_out(labelled, label):
     assert f"{label!r} counts as a class" in load_corpus(labelled(["a", label] * 5)).notes[0]
 
@@ -144,6 +144,9 @@ def test_real_files_are_read_as_they_are(real_data):
         ["[1. 0.]", "[0. 1.]"],
         ["(1, -1)", "(-1, 1)"],
         ["1;0;0", "0;1;1"],
+        ["{1,0,0}", "{0,1,1}"],
+        ["c(1, 0)", "c(0, 1)"],
+        ["[np.int64(1), np.int64(0)]", "[np.int64(0), np.int64(1)]"],
     ],
 )
 @pytest.mark.parametrize("suffix", ["parquet", "csv"])

@@ -399,8 +399,56 @@ def test_several_labels_for_a_text(save, content, suffix, options):
     assert any("no label applies: 2" in note for note in examples.notes)
 
 
+@pytest.mark.parametrize("separator", [None, ","])
 @pytest.mark.parametrize(
-    ("labels", "mark"), [(["a;b", "c"], ";"), (["a|b", "a"], "|"), (["Food, drink", "Cars", "[bug]"], None)]
+    "cells",
+    [
+        ["('pin', 'new card')", "('pin',)", "()"],
+        ["{'pin', 'new card'}", "{'pin'}", "set()"],
+        ["[np.str_('pin'), np.str_('new card')]", "[np.str_('pin')]", "[]"],
+        ['{pin,"new card"}', "{pin}", "{}"],
+        ["[pin, new card]", "[pin]", "[]"],
+        ["[pin, 'new card']", "['\\x70in']", "[]"],
+        ['c("pin", "new card")', "pin", ""],
+        ["['pin', 'new card']", "pin", "[]"],
+    ],
+)
+def test_lists_as_other_programs_write_them(save, cells, separator):
+    path = save(pd.DataFrame({"text": list("xyz"), "label": cells}))
+    labels = read_examples(path, label_separator=separator).rows.label
+    assert labels.tolist() == [["pin", "new card"], ["pin"], []]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["[bug]", "[idea]"], ["(1)", "(2)"], ["[1-2]", "[3-5]"], ["[0, 5]", "(5, 9]"], ["(a) x, y (b)", "(c)"]],
+)
+def test_brackets_alone_make_no_list(save, labels):
+    assert read_examples(save(pd.DataFrame({"text": labels, "label": labels}))).rows.label.tolist() == labels
+
+
+@pytest.mark.parametrize("label", ["{'pin': 1, 'new': 0}", '{"choices": ["pin", "new"]}', '[[0, 3, "pin"]]'])
+def test_a_nested_label_is_pointed_out(save, label):
+    [note] = read_examples(save(pd.DataFrame({"text": ["x", "y"], "label": [label, "pin"]}))).notes
+    assert "counts as one class. If it is several labels, write only their names" in note
+
+
+@pytest.mark.parametrize("column", [None, 1])
+def test_a_list_of_texts_that_all_have_commas_is_not_split(save, column):
+    texts = ["late again, very late", "so sad, so dull, so long", "a b, c d, e f, g h"]
+    path = save("\n".join(texts), "txt")
+    examples = read_examples(path, header=False, text_column=column, require_labels=False)
+    assert examples.unlabelled.text.tolist() == texts
+
+
+@pytest.mark.parametrize(
+    ("labels", "mark"),
+    [
+        (["a;b", "c"], ";"),
+        (["a|b", "a"], "|"),
+        (["a\nb", "a"], "\n"),
+        (["Food, drink", "Cars", "[bug]"], None),
+    ],
 )
 def test_labels_that_look_joined_get_a_note_that_names_the_option(save, labels, mark):
     examples = read_examples(save(pd.DataFrame({"text": labels, "label": labels})))

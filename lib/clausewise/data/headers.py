@@ -120,7 +120,9 @@ class Layout:
             if not widths or min(widths) == 1:
                 return 0, min(widths, default=0)
             width, n_rows = widths.most_common(1)[0]
-            return n_rows, width
+            # Lines that split into all sorts of widths are whole texts, each with commas of its own.
+            whole = 2 * n_rows < widths.total() and self.label is None and self._number("text") in (None, 1)
+            return (0, 1) if whole else (n_rows, width)
         headers = self._headers(rows)
         return (sum(self._matches(headers[-1])), len(headers[-1][1])) if headers else (-1, 0)
 

@@ -1,6 +1,7 @@
 """Reading labels, merging their spellings, and noting what about them affects a score."""
 
 import ast
+import csv
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -9,11 +10,15 @@ from typing import Any
 
 import pandas as pd
 
-_PLACEHOLDER = re.compile(r"#?n/?a|nan|null|[-?]|#[a-z/0]+[!?]")  # the last is a spreadsheet's error
-_LIST_ITEM = (
-    r"""'(?:[^'\\\n]|\\['"\\nrt]|\\u[0-9a-f]{4})*+'|"(?:[^"\\\n]|\\['"\\nrt]|\\u[0-9a-f]{4})*+"|-?\d++"""
-)
-_WRITTEN_LIST = re.compile(rf"\s*+\[(?:\s*+(?:{_LIST_ITEM})\s*+,?)*+\s*+\]\s*+")
+# The last is a spreadsheet's error.
+_PLACEHOLDER = re.compile(r"#?n/?a|nan|null|<na>|\\n|\(blank\)|[-?]?|#[a-z/0]+[!?]")
+_ESCAPE = r"""\\(?:['"\\nrt]|x[0-9a-f]{2}|u[0-9a-f]{4})"""
+_QUOTED = rf"""'(?:[^'\\\n]|{_ESCAPE})*+'|"(?:[^"\\\n]|{_ESCAPE})*+\""""
+_LIST_ITEM = rf"{_QUOTED}|-?\d++(?:\.\d*+)?(?![^\s,])"
+_LIST_ITEMS = re.compile(rf"(?:\s*+(?:{_LIST_ITEM})\s*+,?)*+\s*+")
+_BRACKETED = re.compile(r"\[(.*)]|(?:c|set)?\((.*)\)|\{(.*)}", re.DOTALL)
+_NUMPY_SCALAR = re.compile(rf"np\.\w++\(({_QUOTED}|[^()]*+)\)")
+_NESTED = re.compile(r"""\s*+(?:\[\s*+[\[({]|\{\s*+['"])""")
 _FLAG = re.compile(r"-?[01](?:\.0*)?|0?\.\d+|[\d.]+e-\d+|true|false", re.IGNORECASE)
 
 
@@ -43,24 +48,44 @@ def _meaning(label: str) -> str:
 def read_labels(cells: list[Any], separator: str | None) -> list[Any]:
     """Read a column as one label for each text, or as a list for each. An unlabelled text gets None.
 
-    The lists may be real ones, labels joined by `separator`, or written out as JSON or pandas would. Among
-    lists, an empty cell means that no label applies, unless the column has empty lists to say that.
+    The lists may be real ones, labels joined by `separator`, or written out in brackets. Among lists, an
+    empty cell means that no label applies, unless the column has empty lists to say that.
     """
     if separator == "":
         raise ValueError("label_separator (--label-separator) cannot be empty. Set it to a mark such as ';'.")
     strings = {cell for cell in cells if isinstance(cell, str) and cell}
-    if strings and all(map(_WRITTEN_LIST.fullmatch, strings)):
-        parts = {cell: list(map(_unquoted, re.findall(_LIST_ITEM, cell))) for cell in strings}
-    elif separator or any(isinstance(cell, list) for cell in cells):
-        parts = {cell: cell.split(separator) if separator else [cell] for cell in strings}
-    else:
+    written = _written_lists(strings)
+    if not (written or separator or any(isinstance(cell, list) for cell in cells)):
         return [cell or None for cell in cells]
+    parts = {cell: cell.split(separator) if separator else [cell] for cell in strings} | written
     lists = [cell if isinstance(cell, list) else parts.get(cell) for cell in cells]
     if [] not in lists:
         lists = [cell or [] for cell in lists]
     lists = [cell and [label.strip() for label in cell if label.strip()] for cell in lists]
     single = all(cell is not None and len(cell) == 1 for cell in lists)
     return [cell[0] for cell in lists if cell] if single else lists
+
+
+def _written_lists(cells: set[str]) -> dict[str, list[str]]:
+    """Read the cells that are lists, tuples or sets as Python, JSON, R or a database writes them.
+
+    Brackets alone, as in `[bug]` or `(1)`, make no list: either some labels in them are quoted, or every cell
+    has them and some hold several labels or none.
+    """
+    lists, certain = {}, False
+    for cell in cells:
+        if not (match := _BRACKETED.fullmatch(cell.strip())):
+            continue
+        inside = _NUMPY_SCALAR.sub(r"\1", "".join(match.groups("")))
+        if _LIST_ITEMS.fullmatch(inside):
+            lists[cell] = list(map(_unquoted, re.findall(_LIST_ITEM, inside)))
+            certain |= bool(re.search(_QUOTED, inside))
+        elif not re.search(r"""[][{}\r\n]|^[^(]*\)|['"]\s*:""", inside):
+            quote = "'" if re.search(r"(^|,) *'", inside) else '"'
+            [lists[cell]] = csv.reader([inside], quotechar=quote, skipinitialspace=True)
+    numbered = all(re.fullmatch(r"\s*\[\s*-?\d+\s*]\s*", cell) for cell in cells)
+    several = any(len(labels) != 1 for labels in lists.values())
+    return lists if certain or (len(lists) == len(cells) and (several or numbered)) else {}
 
 
 def are_flags(cells: Iterable[Any], separator: str | None) -> bool:
@@ -116,7 +141,12 @@ def merge_spellings(tables: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], lis
 def joined_labels_note(labels: pd.Series) -> str:
     """Point out a label such as `a;b` whose parts also occur alone or in other combinations."""
     classes = [] if is_multilabel(labels) else labels.unique().tolist()
-    for mark in ";|,":
+    if nested := list(filter(_NESTED.match, classes)):
+        return (
+            f"The label {quoted(nested[:1])} counts as one class. If it is several labels, write only their "
+            "names, as in ['card', 'pin']."
+        )
+    for mark in ";|,\n":
         parts = {label: [part.strip() for part in label.split(mark)] for label in classes}
         uses = Counter(part for label in classes for part in set(parts[label]))
         for label in classes:

@@ -211,12 +211,12 @@ def read_examples(
         table.source.remarks.append(f"read {' and '.join(pairs)}")
 
     rows = pd.DataFrame(_texts_and_labels(table, label_at), columns=["text", "label", "row"])
-    if are_flags(rows.label, label_separator):
+    labels = read_labels(rows.label.tolist(), label_separator)
+    if are_flags(labels, label_separator):
         raise ValueError(
             f"The labels of {table.name}, in the column {names[1]!r}, are a flag or a probability for each "
             "position, as in [1, 0, 0]. Give each text the names of its labels, as in ['card', 'pin']."
         )
-    labels = read_labels(rows.label.tolist(), label_separator)
     rows = rows.assign(label=pd.Series(labels))
     rows, unlabelled = rows[rows.label.notna()], rows[rows.label.isna()]
     no_label = rows.row[rows.label.map(len) == 0]
