@@ -53,6 +53,11 @@ def sample():
         lambda p: np.log(np.c_[1 - p, p]),
         lambda p: pd.DataFrame({"yes": p, "no": 1 - p}),
         lambda p: {"yes": p, "no": 1 - p},
+        lambda p: pd.DataFrame({"yes": p}),
+        lambda p: pd.DataFrame({"NO": 1 - p}),
+        lambda p: pd.Series(logit(1 - p), name="no"),
+        lambda p: pd.Series(p, name="score"),
+        lambda p: [{"no": 1 - one} for one in p],
         lambda p: [{"yes": one, "no": 1 - one} for one in p],
         lambda p: [records(one) for one in p],
         lambda p: [
@@ -65,6 +70,20 @@ def test_usual_containers_are_read_by_their_own_names(convert):
     model = adapted(convert)
     assert model.probabilities(TEXTS)[:, model.classes.index("yes")] == pytest.approx(CHANCES, abs=1e-6)
     assert [model.classes[code] for code in model.codes(TEXTS)] == ["no", "yes", "yes"]
+
+
+def test_the_only_output_of_a_network_is_for_the_second_class():
+    model = adapted(lambda p: [{"LABEL_0": one} for one in p], [0, 1])
+    assert model.probabilities(TEXTS)[:, 1] == pytest.approx(CHANCES)
+
+
+def test_numbered_labels_in_the_order_of_strings_are_pointed_out():
+    def scores(p):
+        return np.c_[0 * p, 1 - p, p]
+
+    with pytest.warns(UserWarning, match=r"order '1', '10', '2'.* set classes=\[1,2,10]"):
+        assert adapted(scores, ["1", "2", "10"]).classes == ["1", "10", "2"]
+    assert adapted(scores, ["1", "2", "10"], [1, 2, 10]).classes == ["1", "2", "10"]
 
 
 def test_tensors_are_read():

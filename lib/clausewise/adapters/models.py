@@ -1,6 +1,7 @@
 """Any model as a function from texts to class probabilities."""
 
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -108,7 +109,8 @@ class Adapted:
                 f"{name} was fitted on a table of features, and does not take texts. Pass a Pipeline that "
                 "starts with its vectorizer, or a function that builds the table from a list of texts."
             ) from error
-        own = getattr(getattr(model, "__self__", model), "classes_", names)  # or of `pipeline.predict_proba`
+        owner = getattr(model, "__self__", model)  # the pipeline, if given `pipeline.predict_proba`
+        own = getattr(owner, "classes_", names if values.shape[1] > 1 else None)
         self.own_classes = None if own is None else plain_labels(own)
         unnamed = self.own_classes is None and labels is None and classes is None
         self.classes_may_grow = unnamed and _are_labels(values)
@@ -190,6 +192,13 @@ class Adapted:
             if values.dtype.kind not in "OU":
                 self.notes.append(
                     f"The model's outputs were read in the order {quoted(labels)}; classes sets it."
+                )
+            numbers = [int(label) for label in map(str, labels) if label.removeprefix("-").isdecimal()]
+            if values.shape[1] == len(numbers) and numbers != sorted(numbers):
+                warnings.warn(
+                    f"The labels are strings, so the outputs were read in the order {quoted(labels)}. If the "
+                    f"model orders them as numbers, set classes=[{','.join(map(str, sorted(numbers)))}].",
+                    stacklevel=4,
                 )
             return labels
         if len(set(classes)) != len(classes) or (own is not None and len(classes) != len(own)):

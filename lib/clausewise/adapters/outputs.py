@@ -32,13 +32,13 @@ def unpack(answer: Any, n_texts: int) -> tuple[np.ndarray, list[Any] | None]:
             answer = np.array(answer, dtype=object)  # numpy would turn numbers into text
     elif isinstance(answer, Mapping):
         answer = pd.DataFrame({name: _array(column).ravel() for name, column in answer.items()})
-    names = list(getattr(answer, "columns", []))
+    names = list(getattr(answer.to_frame() if isinstance(answer, pd.Series) else answer, "columns", []))
     values = _array(answer)
     if values.shape == (n_texts,):
         values = values[:, None]
     if values.ndim != 2 or len(values) != n_texts or not values.size:
         raise ValueError(f"Given {n_texts:,} texts, the model returned shape {values.shape}. {_NEEDED}")
-    named = len(names) > 1 and names != list(range(len(names)))  # pandas numbers unnamed columns
+    named = names != list(range(len(names)))  # pandas numbers unnamed columns
     return values, names if named else None
 
 
@@ -98,7 +98,9 @@ class OutputReader:
                 f"The model returned shape {values.shape}, and its classes are taken to be "
                 f"{quoted(self.classes)}. {_NEEDED} Set classes to name every column."
             )
-        if names is not None and None not in (columns := [find(name, names) for name in self.classes]):
+        # A lone column is the second class's, unless named after the first. LABEL_0 is a default, not a name.
+        step = -1 if single and names and names != ["LABEL_0"] and find(names[0], self.classes) == 0 else 1
+        if names and None not in (columns := [find(name, names) for name in self.classes]):
             scores = scores[:, np.array(columns)]
         if self.kind in (None, "labels"):
             self.kind = "logits" if scores.min() < -1e-6 else "probabilities"
@@ -110,14 +112,14 @@ class OutputReader:
                     f"log-probabilities or logits. {_REMEDY} Use numpy.exp or scipy.special.expit."
                 )
             scores = np.hstack([np.zeros_like(scores), scores]) if single else scores
-            return softmax(scores.clip(min=-1e30), axis=1)
+            return softmax(scores.clip(min=-1e30), axis=1)[:, ::step]
         scores = np.hstack([1 - scores, scores]) if single else scores
         if scores.min() < -1e-6 or np.abs(scores.sum(axis=1) - 1).max() > 0.02:
             raise ValueError(
                 f"The model returned numbers from {values.min():.3g} to {values.max():.3g}, which are not "
                 f"clearly probabilities or logits. {_REMEDY}"
             )
-        scores = scores.clip(min=0)
+        scores = scores.clip(min=0)[:, ::step]
         return scores / scores.sum(axis=1, keepdims=True)
 
     def _codes(self, answers: np.ndarray) -> list[int] | None:
