@@ -174,5 +174,12 @@ def test_a_column_of_identifiers_is_refused_or_if_short_doubted(model):
     for labels in range(12_000), [f"customer {row % 9000}" for row in range(12_000)]:
         with pytest.raises(ValueError, match="identifiers"):
             model.fit(TEXTS * 200, labels)
-    with pytest.warns(UserWarning, match="identifiers"):
-        model.fit(TEXTS[:12], range(12))
+    for labels in range(12), [0, *range(11)]:
+        with pytest.warns(UserWarning, match="identifiers"):
+            model.fit(TEXTS[:12], labels)
+
+
+@pytest.mark.parametrize("labels", [["['a', 'b']", "['a']"], ["[1, 0]", "[0, 1]"]])
+def test_lists_that_a_csv_file_turned_into_strings_are_pointed_out(model, labels):
+    with pytest.warns(UserWarning, match="is a string, and counts as one class"):
+        assert model.fit(TEXTS[:2] * 20, labels * 20).predict(TEXTS[:2]).tolist() == labels

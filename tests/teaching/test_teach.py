@@ -151,3 +151,21 @@ def test_bad_arguments_are_named(encoder, reviews):
             teach(
                 **{"student": RuleBook(8), "texts": texts, "labels": labels, "teacher": encoder} | arguments
             )
+
+
+@pytest.mark.parametrize("container", [set, dict.fromkeys])
+def test_labels_without_an_order_are_refused(container, encoder):
+    with pytest.raises(ValueError, match="one per text"):
+        teach(RuleBook(16), ["warm", "dull"], container(["good", "bad"]), teacher=encoder)
+
+
+def test_an_encoder_is_not_run_for_a_column_of_identifiers(encoder, reviews):
+    with pytest.raises(ValueError, match="identifiers"):
+        fit_teacher(encoder, reviews(300)[0], range(300))
+    assert encoder.seen == []
+
+
+def test_a_teacher_is_scored_on_labels_in_another_spelling():
+    texts = ["warm", "dull", "cold", "odd"]
+    teacher = fit_teacher(lambda some: [int(text == "warm") for text in some], texts)
+    assert teacher.score(texts, ["1", "0", "1", "other"]) == 0.5

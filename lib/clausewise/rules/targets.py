@@ -1,5 +1,6 @@
 """What a model learns from: one label for each text, several labels, or a teacher's probabilities."""
 
+import re
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -58,7 +59,7 @@ def as_targets(labels: Any, n_texts: int, sample_weight: Any = None, class_weigh
     targets = read_labels(labels, n_texts)
     check_classes(targets.classes)
     if not targets.indicator:
-        _check_repeats(len(targets.classes), targets.matrix.nnz)
+        _check_names(targets.classes.tolist(), targets.matrix.nnz)
     elif (targets.classes[:-1] >= targets.classes[1:]).any():  # the columns of the answers are sorted
         raise ValueError("The columns of labels must be distinct and sorted: use labels.sort_index(axis=1).")
     if sample_weight is None and class_weight is None:
@@ -83,12 +84,18 @@ def read_labels(labels: Any, n_texts: int) -> Targets:
     return labels
 
 
-def _check_repeats(n_classes: int, n_labels: int) -> None:
-    found = f"There are {n_classes:,} different labels among {n_labels:,}. Is this a column of identifiers?"
-    if n_classes > max(MAX_LONE_CLASSES, n_labels / 2):
+def _check_names(names: list[Any], n_labels: int) -> None:
+    found = f"There are {len(names):,} different labels among {n_labels:,}. Is this a column of identifiers?"
+    if len(names) > max(MAX_LONE_CLASSES, n_labels / 2):
         raise ValueError(f"{found} Labels must repeat.")
-    if n_classes == n_labels > 10:
+    if len(names) > max(10, n_labels / 2):  # one example for each of a few classes is a task too
         warnings.warn(found, stacklevel=5)
+    if written := [name for name in names if re.match(r"""\[(['"]|\d+,? .*]$)""", str(name))]:
+        warnings.warn(
+            f"The label {written[0]!r:.60} is a string, and counts as one class. If it is several labels, "
+            "give a list for each text, or read the table with load_corpus.",
+            stacklevel=5,
+        )
 
 
 def _indicator_matrix(labels: Any) -> csr_array | None:

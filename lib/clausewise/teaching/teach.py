@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from clausewise._utils.checks import as_labels, check_number
+from clausewise._utils.checks import as_labels, check_number, check_ordered_labels
 from clausewise.data.labels import quoted
 from clausewise.data.tokens import as_texts
 from clausewise.rules.base import TextClassifier
@@ -108,6 +108,7 @@ def _sort_out(texts: list[str], labels: Any, unlabelled: Any) -> tuple[list[str]
         labels = [None] * len(texts)
     if isinstance(labels, str) or getattr(labels, "ndim", 1) != 1 or not isinstance(labels, Iterable):
         raise ValueError("Expected a list or one column of labels. Pass further texts as unlabelled=texts.")
+    check_ordered_labels(labels)
     labels = list(labels)
     if len(labels) != len(texts):
         raise ValueError(f"There are {len(texts):,} texts but {len(labels):,} labels.")

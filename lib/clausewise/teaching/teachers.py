@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from clausewise._utils.checks import as_labels, check_classes
+from clausewise._utils.checks import as_labels
 from clausewise._utils.extras import require
 from clausewise._utils.progress import progress
+from clausewise.adapters.labels import find
 from clausewise.adapters.models import Adapted, adapt
 from clausewise.adapters.opening import is_hugging_face_source
 from clausewise.data.tokens import as_texts
+from clausewise.rules.targets import as_targets
 from clausewise.teaching.head import MAX_TEXTS, fit_head
 from clausewise.teaching.swaps import WordVectors, as_word_vectors
 
@@ -60,9 +62,11 @@ class Teacher:
         return self.classes_[self.predict_proba(texts).argmax(axis=1)]
 
     def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
-        """Return the accuracy."""
+        """Return the accuracy. Labels name classes as in `fit_teacher`, so "1" is 1."""
         texts = as_texts(texts)
-        return float(np.mean(self.predict(texts) == as_labels(labels, len(texts))))
+        names, given = np.unique(as_labels(labels, len(texts)), return_inverse=True)
+        codes = np.array([find(name, self.classes_.tolist()) for name in names.tolist()])
+        return float(np.mean(self.predict_proba(texts).argmax(axis=1) == codes[given]))
 
     def __repr__(self) -> str:
         return f"<Teacher {self.name}: {len(self.classes_):,} classes>"
@@ -73,8 +77,8 @@ class EncoderTeacher(Teacher):
 
     def __init__(self, encoder: Any, texts: list[str], labels: NDArray, unlabelled: list[str]) -> None:
         self.model, self.name = encoder, getattr(encoder, "name", type(encoder).__name__)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        check_classes(self.classes_)
+        targets = as_targets(labels, len(texts))
+        self.classes_, codes = targets.classes, targets.codes
         room = np.clip(MAX_TEXTS - len(texts), 0, len(unlabelled))
         sample = [unlabelled[row] for row in np.linspace(0, len(unlabelled), room, endpoint=False, dtype=int)]
         vectors = np.concatenate(list(self.vectors(texts + sample)))
