@@ -186,7 +186,8 @@ def _table_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _path(text: str) -> Path:
-    return Path(text).expanduser()
+    path = Path(os.path.expanduser(text))  # noqa: PTH111  # pathlib's fails on a name such as ~$mail.xlsx
+    return path.absolute() if str(path).startswith("~") else path
 
 
 def _add_table(

@@ -187,3 +187,10 @@ def test_a_full_disk_gives_one_line_for_a_workbook(predict, capfd):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     [line] = capfd.readouterr().err.splitlines()
     assert status == 1 and "Cannot write out.xlsx" in line
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_file(model_file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("~new table.csv").write_text("text\ngood film\n")
+    assert main(["predict", str(model_file), "~new table.csv", "--output", "~$out.csv"]) == 0
+    assert pd.read_csv(tmp_path / "~$out.csv").prediction.tolist() == [1]
