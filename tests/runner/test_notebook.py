@@ -1,11 +1,15 @@
 import io
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
+import nbformat
+import openpyxl
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 from clausewise.lab import save_table, start
+from clausewise.runner.plans import bundled
 
 FRAME = pd.DataFrame({"k": [0, 0, 3], "accuracy": [0.5, 1.0, 1.0]})
 
@@ -47,3 +51,35 @@ def test_dollars_stay_text_in_figures_and_log_axes_stay_readable():
         figure.savefig(file, format="svg")
     assert r">$5 and \bad $6<" in file.getvalue()
     assert ">1,000<" in file.getvalue()
+
+
+def test_notebook_06_by_hand_replaces_only_rule_files_that_nobody_edited(tmp_path):
+    rows = [(f"card {n} was {word}", word) for word in ("stolen", "late") for n in range(100)]
+    pd.DataFrame(rows, columns=["text", "label"]).to_csv(tmp_path / "mail.csv", index=False)
+    folder, cells = tmp_path / "out", nbformat.read(bundled("notebooks") / "06_rulebook.ipynb", 4).cells
+    names = {}
+    with mpl.rc_context():
+        for cell in (cell for cell in cells if cell.cell_type == "code"):
+            exec(cell.source, names)
+            if "parameters" in cell.metadata.get("tags", ()):
+                names |= {"dataset": str(tmp_path / "mail.csv"), "output_dir": str(folder), "precision": 0.8}
+    plt.close("all")
+    exec(cells[-1].source, names)
+
+    def add_a_column(path):
+        workbook = openpyxl.load_workbook(path)
+        workbook["rules"]["K1"] = "reviewer"
+        workbook.save(path)
+
+    for name, edit, refused in [
+        ("rules.yaml", lambda path: path.write_bytes(path.read_bytes() + b"# checked\n"), "rules.yaml"),
+        ("rules.xlsx", add_a_column, "rules.xlsx"),
+        ("rules.original.yaml", lambda path: path.unlink(), "rules.yaml"),
+    ]:
+        saved = (folder / name).read_bytes()
+        edit(folder / name)
+        edited = {path: path.read_bytes() for path in folder.iterdir()}
+        with pytest.raises(ValueError, match=f"{refused} may hold your edits"):
+            exec(cells[-1].source, names)
+        assert {path: path.read_bytes() for path in folder.iterdir()} == edited
+        (folder / name).write_bytes(saved)
