@@ -62,12 +62,12 @@ def find_prefixes(
                 break
             if first and words[first - 1].startswith(stem):
                 continue
-            under = range(first, bisect_left(words, stem + "\U0010ffff", first))
+            under = _under(stem, words, first)
             forms = {words[at]: occurrences[at] for at in under if is_form_of(words[at], stem)}
             if _is_family(stem, forms, sum(occurrences[first : under.stop])) and whole.isdisjoint(forms):
                 prefix = commonprefix(list(forms))  # noqa: RUF071
                 if word.startswith(prefix):
-                    span = prefixes[prefix] = range(first, bisect_left(words, prefix + "\U0010ffff", first))
+                    span = prefixes[prefix] = _under(prefix, words, first)
                     break
         first = span.stop
     return prefixes
@@ -80,12 +80,16 @@ def short_prefixes(
     taken, short = {prefix[: MIN_PREFIX - 1] for prefix in found}, {}
     for first in np.flatnonzero(counts >= _AMPLE_USES).tolist():
         if len(stem := words[first]) == MIN_PREFIX - 1 and stem.isalpha() and stem not in taken:
-            under = range(first, bisect_left(words, stem + "\U0010ffff", first))
+            under = _under(stem, words, first)
             forms = {words[at]: int(counts[at]) for at in under if is_form_of(words[at], stem)}
             is_safe = sum(forms.values()) >= (1 - _SHORT_STRAY_SHARE) * counts[first : under.stop].sum()
             if len(forms) > 1 and is_safe and whole.isdisjoint(forms):
                 short[stem] = under
     return short
+
+
+def _under(prefix: str, words: Sequence[str], first: int) -> range:
+    return range(first, bisect_left(words, prefix + "\U0010ffff", first))
 
 
 def _is_family(stem: str, forms: dict[str, int], n_occurrences: int) -> bool:

@@ -173,6 +173,8 @@ class Scout:
                 return
             sets = [self.parts.matches(shape) & standards.counted for shape in near]
             vetoed = self._scan(sets, vetoes=True)
+            if not (is_veto := _is_veto(vetoed)).any():
+                return
             totals = np.array([self._values[as_rows(texts)].sum(axis=0) for texts in sets])
             support, hits, g, h = totals.T[:, :, None] - vetoed
             prices = np.array(
@@ -180,13 +182,10 @@ class Scout:
             )[:, None]
             said = np.array([self.prices.says(self.label, shape) for shape in near])[:, None]
             prices = prices + self.prices.refusal(self.label, said, hits.clip(0), support.clip(0))
-            merits, precise = (
-                self._gains(g, h) / prices * _is_veto(vetoed),
-                hits >= self.floor * support,
-            )
+            merits, precise = self._gains(g, h) / prices * is_veto, hits >= self.floor * support
             for merit, at, term in self._best(merits * precise, 2, vetoes=True):
                 yield merit, Move(Draft(self.label, near[at]), VETO, term)
-            dropped = vetoed[0] * _is_veto(vetoed)
+            dropped = vetoed[0] * is_veto
             anchors = [
                 shape.plus(VETO, int(standards.vetoes[dropped[at].argmax()]))
                 for at, shape in enumerate(near)
@@ -255,13 +254,15 @@ def outcome(
 
 def _overlaps(standards: Standards, draft: Draft, texts: int, drafts: Sequence[Draft]) -> bool:
     """Tell whether a rule with these texts would lie within another, repeat it, or swallow better ones."""
-    swallowed, outside = 0, standards.counted ^ texts
+    swallowed, outside, n_texts = 0, standards.counted ^ texts, texts.bit_count()
     for other in drafts:
         if other is not draft and other.weight > 0 and (shared := texts & other.texts):
-            either = (texts | other.texts) & standards.counted
-            if shared == texts or shared.bit_count() > _TWINS * either.bit_count():
+            n_shared, beyond = shared.bit_count(), other.texts & outside
+            if n_shared > _TWINS * n_texts and (
+                shared == texts or n_shared > _TWINS * (n_texts + beyond.bit_count())
+            ):
                 return True
-            if not other.texts & outside:
+            if not beyond:
                 swallowed |= shared
     (hits, support), (its_hits, its_support) = (standards.record(draft.label, x) for x in (texts, swallowed))
     return its_hits > 0.4 * hits and its_hits / its_support > hits / support + 0.1

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, compress
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from clausewise.data.tokens import TokenIds
-from clausewise.rulebook.language import Condition, Near
+from clausewise.rulebook.language import Condition
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.contexts import context_vectors
 from clausewise.rulebook.learning.examples import Examples
 from clausewise.rulebook.learning.kernels import RULE, Floats, Rules
 from clausewise.rulebook.learning.moves import Coverage, Draft, Move, Outcome, Scout, outcome
 from clausewise.rulebook.learning.prices import Prices
+from clausewise.rulebook.learning.rewording import Changes, merged, ordered, tightened
 from clausewise.rulebook.learning.search import START, Search
 from clausewise.rulebook.learning.shapes import VETO, Parts, Shape, as_rows
 from clausewise.rulebook.learning.standards import Standards
@@ -27,8 +28,6 @@ _GROWTH = 0.25  # of the book, between two refits
 _SURPLUSES = (0.3, 0.15, 0.05)
 _N_RULES = 450  # the most in a book of many labels: an hour's reading
 _RULES_PER_TERM = 0.3  # if that is more
-_DISTANCES = (2, 8)
-_CLOSER = 4.0  # nats that NEAR or BEFORE must gain over AND
 
 
 class PreciseSearch(Search):
@@ -193,17 +192,19 @@ class PreciseSearch(Search):
         """Make the last exchanges, and put the rules in their final wording."""
         for surplus in _SURPLUSES:
             self.step(n_terms, surplus)
-            self._reword(self._merge)
+            self._reword(lambda own: merged(own, self.prices, self.state, self.least_merit))
         self.step(n_terms, 0)
-        self._reword(self._tidy)
-        self._reword(self._tighten)
+        self._reword(lambda own: ordered(own, self.standards))
+        self._reword(lambda own: tightened(own, self.standards, self.state))
         self._mend()
         self.refit()
 
-    def _reword(self, change: Callable[[list[Draft]], None]) -> None:
+    def _reword(self, changes: Callable[[list[Draft]], Changes]) -> None:
         drafts = self._drafts()
         for own in drafts:
-            change([x for x in own if not x.frozen and not self.rules["adopted"][x.place]])
+            free = [x for x in own if not x.frozen and not self.rules["adopted"][x.place]]
+            for draft, shape in changes(free):
+                self._change(draft, shape)
         self._store(drafts)
         self.refit(2)
 
@@ -294,74 +295,3 @@ class PreciseSearch(Search):
                 now = self._weakest(draft, coverage)[0]
             heapq.heappush(queue, (now, place, False, draft))
         self._store(drafts)
-
-    def _merge(self, drafts: list[Draft]) -> None:
-        """Write two rules as one where they differ in one group, and those groups belong together."""
-        alike: dict[Any, list[tuple[Draft, int]]] = {}
-        for draft in sorted(drafts, key=lambda draft: -draft.weight):
-            groups, vetoes = draft.shape
-            for slot, group in enumerate(groups):
-                rest = frozenset(map(frozenset, groups[:slot] + groups[slot + 1 :]))
-                form = (
-                    self.prices.form(draft.label, group)
-                    if not rest and self.standards.has_few_labels
-                    else None
-                )
-                alike.setdefault((rest, frozenset(vetoes), form), []).append((draft, slot))
-        for (rest, _, _), found in alike.items():
-            for (one, slot), (other, its_slot) in combinations(found, 2):
-                if not (
-                    one.texts
-                    and other.texts
-                    and _differ_in(one, slot, rest)
-                    and _differ_in(other, its_slot, rest)
-                ):
-                    continue
-                label, shape, group = one.label, one.shape, other.shape.groups[its_slot]
-                for part in (part for part in group if part not in shape.groups[slot]):
-                    shape = shape.plus(slot, part)
-                if self.prices.belong_together(
-                    label, one.shape.groups[slot], group, not rest
-                ) and self.standards.stands(label, shape):
-                    # Shared texts lose the weaker rule's weight, and its others take the stronger's.
-                    loss = -kernels.gain(self.state, label, as_rows(one.texts & other.texts), -other.weight)
-                    loss -= kernels.gain(
-                        self.state, label, as_rows(other.texts & ~one.texts), one.weight - other.weight
-                    )
-                    saved = sum(self.prices.rule(label, x.shape) for x in (one, other)) - self.prices.rule(
-                        label, shape
-                    )
-                    if loss < self.least_merit * saved:
-                        self._change(other, Shape())
-                        self._change(one, shape)
-
-    def _tidy(self, drafts: list[Draft]) -> None:
-        """Put the commonest group first, mostly the subject, and in each group the commonest term."""
-        for draft in drafts:
-            hits = draft.texts & self.standards.own[draft.label]
-            groups = sorted(draft.shape.groups, key=lambda group: -self.parts.having_any(group).bit_count())
-            counts = {part: (self.parts.having(part) & hits).bit_count() for _, part in draft.shape.slots()}
-            ordered = (tuple(sorted(group, key=counts.__getitem__, reverse=True)) for group in groups)
-            draft.shape = draft.shape._replace(groups=tuple(ordered))
-
-    def _tighten(self, drafts: list[Draft]) -> None:
-        """Write NEAR or BEFORE for AND, where the texts that it lets go are mostly misses."""
-        for draft in drafts:
-            hits, support = self.standards.record(draft.label, draft.texts)
-            if len(draft.shape.groups) != 2 or support - hits < 8:
-                continue
-            one, other = (self.parts.condition(Shape((group,))) for group in draft.shape.groups)
-            orders = (one, other, False), (one, other, True), (other, one, True)
-            tried = self.parts.numbers(
-                [Near(a, b, gap, ordered) for a, b, ordered in orders for gap in _DISTANCES]
-            )
-            lost = [as_rows(draft.texts & ~self.parts.having(part)) for part in tried]
-            gains = [kernels.gain(self.state, draft.label, rows, -draft.weight) for rows in lost]
-            shape = draft.shape._replace(groups=((tried[int(np.argmax(gains))],),))
-            if max(gains) > _CLOSER and self.standards.stands(draft.label, shape):
-                self._change(draft, shape)
-
-
-def _differ_in(draft: Draft, slot: int, rest: frozenset) -> bool:
-    groups = draft.shape.groups
-    return frozenset(map(frozenset, groups[:slot] + groups[slot + 1 :])) == rest

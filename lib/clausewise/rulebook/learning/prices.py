@@ -70,13 +70,14 @@ class Prices:
         # The more clues a text has, the likelier it is that some two of them mend it by luck.
         self.luck = float(np.sqrt(max(standards.n_clues / 10, 1)))
         self.rule, self.terms, self.part = cache(self._of_rule), cache(self._of_terms), cache(self._of_part)
+        self.says = cache(self._find_says)
         self._chances, self._strays = cache(self._find_chances), cache(self._find_strays)
 
     def _known(self, label: int, parts: Iterable[int]) -> list[int]:
         """Give the places in a label's stock of those parts that it has."""
         return [self._places[label][part] for part in parts if part in self._places[label]]
 
-    def says(self, label: int, shape: Shape) -> Floats:
+    def _find_says(self, label: int, shape: Shape) -> Floats:
         """Give the most that a rule's terms say, in the columns of `Stock.says`."""
         return self._stocks[label].says[self._known(label, sum(shape.groups, ()))].max(axis=0, initial=0)
 

@@ -94,11 +94,9 @@ class Standards:
 
     def _will_do(self, label: int, part: int, texts: int) -> bool:
         hits, support = self.record(label, texts)
-        if (hits < self.least_hits[label] and (label, part) not in self.inherited) or self._is_refused(
-            label, texts
-        ):
+        if hits < self.least_hits[label] and (label, part) not in self.inherited:
             return False
-        return not support or hits / support >= self.floors[label]
+        return (not support or hits / support >= self.floors[label]) and not self._is_refused(label, texts)
 
     def _is_refused(self, label: int, texts: int) -> bool:
         return bool(self.refused) and (label, texts) in self.refused
@@ -109,18 +107,18 @@ class Standards:
         for slot, group in sorted(enumerate(shape.groups), key=lambda pair: -len(pair[1])):
             rest = self.parts.matches(shape, but=slot)
             for part in reversed(group):
-                if not all(self._will_do(label, part, rest & own) for own in self.parts.members(part)):
-                    return slot, part
+                for own in self.parts.members(part):
+                    if not self._will_do(label, part, rest & own):
+                        return slot, part
         return None
 
     def stands(self, label: int, shape: Shape) -> bool:
         """Tell whether a rule, and each alternative in it, has the precision and the support."""
+        return self._stands_whole(label, shape) and self._weak(label, shape) is None
+
+    def _stands_whole(self, label: int, shape: Shape) -> bool:
         texts = self.parts.matches(shape)
-        return (
-            self.is_precise(label, texts)
-            and not self._is_refused(label, texts)
-            and self._weak(label, shape) is None
-        )
+        return self.is_precise(label, texts) and not self._is_refused(label, texts)
 
     def mended(self, label: int, shape: Shape) -> Shape:
         """Take weak alternatives out until a rule stands. One that cannot stand has no groups left."""
@@ -133,7 +131,7 @@ class Standards:
             elif len(shape.groups[slot]) == 1:
                 return Shape()
             shape = shape.minus(slot, part)
-        return shape if shape.groups and self.stands(label, shape) else Shape()
+        return shape if shape.groups and self._stands_whole(label, shape) else Shape()
 
     def _repeats(self, shape: Shape) -> bool:
         """Tell whether a word stands in two of a rule's groups."""
