@@ -119,6 +119,34 @@ def test_one_template_repeated_is_no_reason():
     assert not applies(book, [story]).nnz
 
 
+def padded(cases, n_words):
+    """Each case as often as it says, between random words that tell nothing."""
+    rng, rows = np.random.default_rng(0), []
+    words = ["".join(letters) for letters in permutations("bcdfgh", 3)]
+    for text, label, count in cases:
+        rows += [
+            (" ".join([*rng.choice(words, n_words), text, rng.choice(words)]), label) for _ in range(count)
+        ]
+    return zip(*rows, strict=True)
+
+
+@pytest.mark.parametrize(("n_misses", "is_rule"), [(100, False), (10, True)])
+def test_a_function_word_is_a_rule_only_if_it_is_nearly_always_right(n_misses, is_rule):
+    cases = [("were", "bad", 220), ("were", "good", n_misses), ("dull", "bad", 400), ("warm", "good", 400)]
+    cases += [("", "bad", 2000), ("", "good", 2100)]
+    book = RuleBook(10, min_precision=0.5).fit(*padded(cases, 3)).book_
+    assert {str(rule.when) for rule in book.rules} & {"were", "dull"} == {"dull", *["were"] * is_rule}
+
+
+def test_no_phrase_of_long_texts_ends_in_a_function_word():
+    cases = [("assets of", "deal", 60), ("merger", "deal", 400), ("profit", "result", 400)]
+    cases += [(word, label, 70) for word in ("assets", "of") for label in ("deal", "result", "result")]
+    book = RuleBook(10, min_precision=0.5).fit(*padded(cases, 25)).book_
+    assert {str(term) for rule in book.rules for term in terms_in(rule.when)} & {"merger", '"assets of"'} == {
+        "merger"
+    }
+
+
 def test_an_exception_is_written_where_it_earns_its_term():
     rng = np.random.default_rng(0)
     cases = (

@@ -21,6 +21,8 @@ from clausewise.rulebook.learning.wording import MANY_LABELS, TELLING, Wording
 
 _EVIDENCE = 0.15  # the least association of a term with its label, in texts' worth
 _CARRIES = 8.0  # with this much, a precise term counts although it is a filler
+# A function word or a ragged phrase needs this precision, and at most this share of the misses of chance:
+_SURE, _MISSES = 0.8, 0.4
 _AMPLE_TEXTS = 4_000  # with fewer, less is asked for
 _NO_CHANCE = 1.5  # nats of association that a filler needs, however few the texts
 _BEYOND = 1.5  # nats by which a ragged phrase must be more precise than its pieces
@@ -128,7 +130,8 @@ class Relevance:
         rivals = all_hits[inner] / np.maximum(self._support[inner], 1) * np.isfinite(wording.ragged[inner])
         evidence = surprise(hits, support, share) / -np.log(min(share, 0.5))
         named = np.all(np.isin(wording.stems[numbers], [*self._names[label], NO_WORD]), axis=1)
-        carries = (hits >= np.where(ragged < 2, floor, max(floor, 0.8)) * support) & (evidence >= _CARRIES)
+        sure = max(floor, _SURE, 1 - _MISSES * (1 - share))
+        carries = (hits >= np.where((ragged < 2) & ~listed, floor, sure) * support) & (evidence >= _CARRIES)
         vague = np.clip(1 - telling / TELLING, 0.5 * listed, 1)
         kept = evidence > _EVIDENCE * min(self.n_texts / _AMPLE_TEXTS, 1)
         kept &= named | (surprise(hits, support, share) >= _NO_CHANCE * vague)

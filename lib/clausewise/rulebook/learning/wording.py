@@ -109,11 +109,12 @@ class Wording:
         fillers = np.append(filler, False)[self.inner[:, :2]]
         ragged = (fillers.any(axis=1) & ~unspaced).astype(float)
         on_list = listed[:, 0] | listed[last]
-        ragged[on_list] = np.where(fillers.all(axis=1), 2, np.inf)[on_list]  # "how do", but not "my card"
+        # Only among few labels of short texts can such a phrase carry one: "how do", but not "my card".
+        are_questions = self.are_short and self._has_few_labels
+        ragged[on_list] = np.where(fillers.all(axis=1) & are_questions, 2, np.inf)[on_list]
         ragged[cohesion < np.where(ragged > 0, _TIGHT, _LOOSE)] = np.inf
         ragged[(ragged == 0) & (cohesion < _TIGHT)] = 0.4
-        # In long texts some of these are always precise by luck. In short ones: "come from", "what year".
-        if self.are_short and self._has_few_labels:
+        if are_questions:  # "come from", "what year". Elsewhere some of these are always precise by luck
             ragged[listed[last] & ~listed[:, 0] & (cohesion >= _LOOSE)] = 1
             ragged[(terms.openings > 0.7 * np.diff(terms.texts.indptr)) & (ragged > 0.5)] = 0.5
         ragged[self.is_word] = 0
