@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from clausewise import RuleBook, Workbench, load_model
 from clausewise.data.splits import hold_out_table
-from clausewise.rulebook.language import parse
+from clausewise.rulebook.language import parse, terms_in
 from clausewise.rulebook.learning import advice
 
 from ..rulebook import reference
@@ -120,6 +120,18 @@ def test_texts_without_labels_are_matched_but_not_scored(book, table):
             action()
     some = Workbench(book, table.text, table.label.where(table.label != "money")).trial("card", "theft")
     assert some.precision == (some.matches.label.dropna() == "theft").mean() > 0.4
+
+
+@pytest.mark.parametrize("terms", [["stolen"], ["stolen", "was robbed"]])
+def test_a_rejection_outlives_the_list_that_it_used(bench, terms, tmp_path):
+    bench.set_list("crime", terms)
+    bench.change(1, when="card NEAR/3 @crime")
+    bench.reject(1)
+    [before] = bench.book.book_.rejected
+    bench.set_list("crime", None)
+    bench.save(tmp_path / "rules.yaml")
+    [after] = load_model(tmp_path / "rules.yaml").book_.rejected
+    assert "@" not in str(after.when) and terms_in(after.when) == terms_in(before.when)
 
 
 def test_lists_otherwise_and_examples_are_edited_and_saved(bench, tmp_path):

@@ -15,7 +15,7 @@ from unittest.mock import patch
 import pandas as pd
 
 from clausewise import RuleBook, load_corpus
-from clausewise.rulebook.language import Condition, ListRef, Or, operands_of, with_operands
+from clausewise.rulebook.language import bind
 from clausewise.rulebook.learning import prices
 
 OUTPUT = Path(__file__).parents[2] / "outputs/report/benchmarks"
@@ -35,13 +35,6 @@ BOOKS = [
 N_RULES = 100  # of each book
 
 
-def spelled_out(when: Condition) -> Condition:
-    """Write each list as its terms."""
-    if isinstance(when, ListRef):
-        return Or(when.terms)
-    return with_operands(when, [spelled_out(operand) for operand in operands_of(when)])
-
-
 def draw(folder: Path, seed: int) -> None:
     """Write the readers' files, and apart from them the book that each rule came from."""
     tables, labels, usual = [], {}, prices._MANY_INTENTS
@@ -50,7 +43,7 @@ def draw(folder: Path, seed: int) -> None:
         corpus = load_corpus(name)
         with patch.object(prices, "_MANY_INTENTS", usual._replace(review=factor * usual.review)):
             model = RuleBook(max_terms, min_precision=floor).fit(corpus.train.text, corpus.train.label)
-        rules = [(rule.label, str(spelled_out(rule.when))) for rule in model.book_.rules]
+        rules = [(rule.label, str(bind(rule.when, {}))) for rule in model.book_.rules]
         table = pd.DataFrame(rules, columns=["label", "rule"]).sample(N_RULES, random_state=seed)
         accuracy = round(100 * model.score(corpus.test.text, corpus.test.label), 1)
         tables.append(table.assign(corpus=title, book=kind, n_rules=len(rules), accuracy=accuracy))

@@ -182,10 +182,9 @@ class Book:
             raise ValueError(f"A rule uses the list @{name}. Change or remove that rule first.")
         for name in (name for name, terms in lists.items() if not terms or not LIST_NAME.fullmatch(name)):
             raise ValueError(f"The list {name!r} needs a term, and a name of letters, digits, _ and - alone.")
-        rejected = [old for old in self.rejected if lists_in(old.when) <= lists.keys()]
         return replace(
             self,
             lists={name: tuple(terms) for name, terms in lists.items()},
             rules=tuple(replace(rule, when=bind(rule.when, lists)) for rule in self.rules),
-            rejected=tuple(Rejected(label, bind(when, lists)) for label, when in rejected),
+            rejected=tuple(Rejected(label, bind(when, lists)) for label, when in self.rejected),
         )

@@ -187,9 +187,11 @@ def size(condition: Condition) -> int:
 
 
 def bind(condition: Condition, lists: Lists) -> Condition:
-    """Give each list in a condition the terms that it has in `lists`."""
+    """Give each list in a condition the terms that it has in `lists`. Any other is written out."""
     if isinstance(condition, ListRef):
-        return ListRef(condition.name, tuple(lists[condition.name]))
+        if condition.name in lists:
+            return ListRef(condition.name, tuple(lists[condition.name]))
+        return Or(condition.terms) if condition.terms[1:] else condition.terms[0]
     return with_operands(condition, [bind(operand, lists) for operand in operands_of(condition)])
 
 

@@ -50,3 +50,13 @@ def test_the_texts_that_otherwise_gets_right_ask_for_no_rule(keywords):
 
 def test_refitted_start_points_do_not_count_the_texts_that_otherwise_answers(keywords):
     assert RuleBook.of(advise("refit", *keywords)).predict(["stolen"]).tolist() == ["theft"]
+
+
+def test_a_rule_with_a_priority_is_not_learned_again_among_several_labels(keywords):
+    _, texts, labels = keywords
+    labels = [[label] for label in labels]
+    rules = (Rule("theft", 1, parse("stolen"), priority=1),)
+    book = Book(rules, ("other", "theft"), multilabel=True)
+    newer = advise("grow", book, texts, labels, 5), RuleBook.of(book).update(texts, labels, add_terms=5).book_
+    for one in newer:
+        assert [str(rule.when) for rule in one.rules if rule.label == "theft"] == ["stolen", "robbed"]

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from clausewise.rulebook.book import Book, Rule
 from clausewise.rulebook.language import Condition, Term
 from clausewise.rulebook.learning import kernels
+from clausewise.rulebook.learning.decisions import unwanted
 from clausewise.rulebook.learning.examples import as_examples
 from clausewise.rulebook.learning.fitting import in_reading_order, new_search
 from clausewise.rulebook.learning.precise import PreciseSearch
@@ -129,7 +130,7 @@ class Adviser:
             self._searches = {key: new_search(examples, self._labels, book.banned, key[0])}
         search = self._searches[key]
         search.clear()
-        for label, when in book.rejected:
+        for label, when in unwanted(book):
             if label in codes:
                 search.refuse(codes[label], when)
         rules = search.new_rules(

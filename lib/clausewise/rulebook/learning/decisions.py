@@ -74,6 +74,11 @@ def _strip(when: Condition, banned: Sequence[Term]) -> Condition | None:
             assert_never(when)
 
 
+def unwanted(book: Book) -> list[tuple[Any, Condition]]:
+    """List the rules never to learn: the rejected, and those with a priority, which no search holds."""
+    return [*book.rejected, *((rule.label, rule.when) for rule in book.rules if rule.priority)]
+
+
 def cancellations(book: Book, labels: Sequence[Any]) -> Iterator[tuple[Any, Condition]]:
     """Yield the rules that would undo a locked one: its condition, or an alternative, with the other vote."""
     for rule in (rule for rule in book.rules if rule.locked and rule.points):

@@ -18,6 +18,7 @@ from clausewise.rulebook.learning.decisions import (
     decides_by_single_rules,
     default_label,
     overruled,
+    unwanted,
     wins_alone,
     without_banned,
 )
@@ -215,7 +216,7 @@ def _open(
         labels,
         book.banned,
         book.min_precision or (_floor(examples) if decides_by_single_rules(book) else None),
-        rejected=[*book.rejected, *cancellations(book, labels)],
+        rejected=[*unwanted(book), *cancellations(book, labels)],
         weights=examples.weights * np.where(settled, _MUTED, 1),
         space=space,
     )
