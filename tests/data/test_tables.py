@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -105,6 +106,31 @@ def test_plain_tsv_keeps_its_quotation_marks(save, texts):
     assert texts_of(path) == texts
 
 
+@pytest.mark.parametrize("suffix", ["csv", "tsv"])
+@pytest.mark.parametrize(
+    ("text", "n_notes"),
+    [("\nMy PIN?", 0), ("\n \nMy PIN?\r\n", 0), ("My PIN?\n", 0), ("My PIN?\nMy card?", 1)],
+)
+def test_only_two_lines_of_words_in_a_lone_column_could_be_rows(save, suffix, text, n_notes):
+    read = read_examples(save(pd.DataFrame({"text": ["Hello", text]}), suffix), require_labels=False)
+    assert read.unlabelled.text.tolist() == ["Hello", text.strip()]
+    assert ["could be rows of their own" in note for note in read.notes] == [True] * n_notes
+
+
+def test_a_formula_that_was_never_calculated_is_named(save, tmp_path):
+    labels = ["good", "=LOWER(C3)", "=LOWER(C4)", '=""', "=LOWER(C6)"]
+    path = save(pd.DataFrame({"text": list("abcde"), "label": labels}), "xlsx")
+    with zipfile.ZipFile(path) as written, zipfile.ZipFile(tmp_path / "saved.xlsx", "w") as saved:
+        for name in written.namelist():  # as a spreadsheet saves the last two
+            part = re.sub(rb'><f>""</f>.*?</c>', b' t="str"><f>""</f><v></v></c>', written.read(name))
+            saved.writestr(name, re.sub(rb"><f>LOWER\(C6.*?</c>", b' t="str"><f>C6</f><v>bad</v></c>', part))
+    read = read_examples(tmp_path / "saved.xlsx")
+    assert read.rows.label.tolist() == ["good", "bad"]
+    assert re.fullmatch("saved.xlsx: formulas with no saved value.*: 2, the first at row 3.", read.notes[0])
+    with pytest.raises(ValueError, match=r"no row with both.*formulas with no saved value"):
+        read_examples(save(pd.DataFrame({"text": ["a"], "label": ["=C2"]}), "xlsx"))
+
+
 def test_notes_say_what_was_left_out(save):
     path = save("My reviews\nreview,stars\nfine,5\n,4\nodd,\nreview,stars\nodd too, \n")
     assert read_examples(path).notes == [
@@ -184,7 +210,7 @@ def test_the_sheet_with_the_texts_is_found_and_two_are_refused(tmp_path):
     assert rows_of(path) == ROWS
     with pd.ExcelWriter(path, mode="a") as book:
         frame.to_excel(book, sheet_name="test")
-    with pytest.raises(ValueError, match="'train', 'test' all hold texts"):
+    with pytest.raises(ValueError, match=r"^book.xlsx: the sheets 'train', 'test' could each be the table"):
         read_examples(path)
 
 

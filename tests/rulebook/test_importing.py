@@ -216,3 +216,15 @@ def test_the_sets_for_the_development_goals(real_data, name, syntax, n_rules, n_
     table = pd.read_csv(real_data / "sdg/benchmark.csv", dtype=str)
     assert len(model.book_.rules) == n_rules
     assert sum(map(list.__contains__, model.predict(table.text), table.sdg)) == n_matched
+
+
+def test_a_workbook_names_a_formula_with_no_value_and_a_second_sheet_of_keywords(tmp_path):
+    path, keywords = tmp_path / "words.xlsx", pd.DataFrame({"card": ["pin", "=D1"], "loan": ["rate", "debt"]})
+    keywords.to_excel(path, sheet_name="2023", index=False)
+    book, warned = imported(path)
+    assert book.n_terms_ == 3 and re.search("formulas with no saved value.*the first at row 3", warned)
+    with pd.ExcelWriter(path) as book:
+        for year in "2023", "2024":
+            keywords[:1].to_excel(book, sheet_name=year, index=False)
+    with pytest.raises(ValueError, match=r"^words.xlsx: the sheets '2023', '2024' could each be the table"):
+        imported(path)

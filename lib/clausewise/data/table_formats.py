@@ -14,7 +14,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,6 +24,7 @@ MAX_ROW_CHARACTERS = 10_000_000
 MAX_COLUMNS = 20_000
 MAX_WORKBOOK_BYTES = 2_000_000_000
 MAX_ARRAY_BYTES = 500_000_000  # of a JSON array, which is parsed whole
+_REREAD_BYTES = 250_000  # of a workbook that is read again for its formulas
 HEADER_WITHIN = 30  # rows, which leaves room for a title and notes above the header
 
 Row = tuple[int, list[Any]]  # the row number as a spreadsheet shows it, and the cells
@@ -122,7 +123,9 @@ def _split(
 
 def _holds_rows(cells: list[str], delimiter: str) -> bool:
     """Tell whether a row of several lines would, without its quoting, be several rows of the same width."""
-    first, *_, last = delimiter.join(cells).split("\n")
+    first, *between, last = delimiter.join(cells).split("\n")
+    if sum(not is_blank(line) for line in [first, *between, last]) < 2:
+        return False  # a lone text that starts or ends with a line end
     if delimiter != "\t" and (first.rstrip().endswith(delimiter) or last.startswith(delimiter)):
         return False  # "Dear all," or a text that ends with a line end
     return first.count(delimiter) == last.count(delimiter) == len(cells) - 1
@@ -246,6 +249,16 @@ def whole_characters(text: str) -> str:
     return joined.encode(errors="replace").decode()
 
 
+def _count_unsaved(source: Source, sheet: Any) -> None:
+    """Count the formulas that were never calculated. openpyxl reads either formulas or their values."""
+    what = "formulas with no saved value, read as empty until a spreadsheet program saves them"
+    with closing(open_workbook(source.path, data_only=False)) as book:
+        book[sheet.title].reset_dimensions()
+        for typed, saved in zip(*map(chain.from_iterable, (book[sheet.title], sheet)), strict=True):
+            if typed.data_type == "f" and saved.value is None and saved.data_type != "str":
+                source.count(what, typed.row)
+
+
 def _excel(source: Source) -> Rows:
     from openpyxl.utils.escape import unescape
 
@@ -259,13 +272,18 @@ def _excel(source: Source) -> Rows:
             ratings = {sheet.title: source.rate(_first(rows(sheet))) for sheet in book.worksheets}
             scores = {title: score for title, (score, n_columns) in ratings.items() if n_columns}
             best = [title for title in scores if scores[title] == max(scores.values())] or list(ratings)
-            if len(best) > 1 and scores.get(best[0], 0) > 0:
-                raise ValueError(f"the sheets {quoted(best)} all hold texts. Save one of them on its own")
-            if others := [title for title in scores if title != best[0]]:
-                source.remarks.append(f"read the sheet {best[0]!r}, and not {quoted(others)}")
-            yield from rows(book[best[0]])
+            if len(best) == 1 or scores.get(best[0], 0) <= 0:
+                if others := [title for title in scores if title != best[0]]:
+                    source.remarks.append(f"read the sheet {best[0]!r}, and not {quoted(others)}")
+                if source.path.stat().st_size <= _REREAD_BYTES:
+                    _count_unsaved(source, book[best[0]])
+                yield from rows(book[best[0]])
+                return
     except (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, ValueError, OSError) as error:
         raise ValueError(f"{source.path.name} cannot be read as an Excel workbook: {error}.") from error
+    raise ValueError(
+        f"{source.path.name}: the sheets {quoted(best)} could each be the table. Save one of them on its own."
+    )
 
 
 @contextmanager

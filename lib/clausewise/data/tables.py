@@ -224,7 +224,8 @@ def read_examples(
         if label_at is not None and len(numbers):
             table.source.count(f"rows {what}", numbers.iloc[0], times=len(numbers))
     if require_labels and len(no_label) == len(rows):
-        raise ValueError(f"{table.name} has no row with both a text and a label in columns {quoted(names)}.")
+        problem = f"{table.name} has no row with both a text and a label in columns {quoted(names)}."
+        raise ValueError(" ".join([problem, *table.source.notes]))
     if header is True and str(label_column).isdecimal() and names[1] in set(all_labels(rows.label)):
         raise ValueError(
             f"The first row of {table.name} could be its header or an example with the label {names[1]!r}. "
