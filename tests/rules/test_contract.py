@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
 from sklearn.utils import get_tags
 
-from clausewise import RuleBook, RuleClassifier, load_model
+from clausewise import RuleBook, RuleClassifier, Workbench, audit, find_triggers, lab, load_model, teach
 from clausewise.data.splits import text_digests
 
 TEXTS = ["my parcel is late", "a refund please", "late parcel and a refund please", "change my password"] * 15
@@ -168,6 +169,21 @@ def test_labels_that_cannot_be_learned_are_refused_with_the_cause(model, labels,
 def test_what_is_no_list_of_texts_is_refused(model, texts):
     with pytest.raises(ValueError, match="Expected a list"):
         model.fit(TEXTS, LABELS).predict(texts)
+
+
+@pytest.mark.parametrize("kind", [set, frozenset])
+def test_a_set_of_texts_is_never_paired_with_labels(model, kind):
+    pairs = dict(zip(TEXTS, LABELS, strict=True))
+    model.fit(TEXTS, LABELS)
+    assert model.score(pairs.keys(), pairs.values()) == 1
+    assert sorted(model.predict(kind(pairs))) == sorted(pairs.values())
+    own = [model.update, partial(Workbench, model)] if isinstance(model, RuleBook) else [model.compact]
+    shared = [model.fit, model.score, model.rules, partial(model.set_precision, precision=0.5)]
+    tools = [partial(tool, model) for tool in (audit, find_triggers, lab.fit_teacher)]
+    others = [partial(teach, model, teacher=model), lab.LinearRival().fit, lab.fit_features]
+    for call in *own, *shared, *tools, *others:
+        with pytest.raises(ValueError, match="Give the texts as a list, in the order"):
+            call(kind(pairs), list(pairs.values()))
 
 
 def test_a_column_of_identifiers_is_refused_or_if_short_doubted(model):

@@ -94,7 +94,8 @@ def audit(
     probe, markers = Probe(n_samples, weights, batch_size, random_state), as_markers(marker, decides)
     check_choice("negation", negation, True, False, None)
     index = texts.index if isinstance(texts, pd.Series) else None
-    texts, labels = as_texts(texts), None if labels is None else plain_labels(labels)
+    texts = as_texts(texts, paired=labels is not None)
+    labels = None if labels is None else plain_labels(labels)
     if labels is not None and len(texts) != len(labels):
         raise ValueError(f"There are {len(texts):,} texts but {len(labels):,} labels.")
     found, skipped = select(texts, markers)

@@ -108,7 +108,8 @@ def find_triggers(
         check_number("budget", budget, _MIN_BUDGET, whole=True)
     check_number("per_class", per_class, 1, whole=True)
     check_number("random_state", random_state, 0, 2**64, whole=True)
-    texts, labels = as_texts(texts), None if labels is None else plain_labels(labels)
+    texts = as_texts(texts, paired=labels is not None)
+    labels = None if labels is None else plain_labels(labels)
     if labels is not None and len(texts) != len(labels):
         raise ValueError(f"There are {len(texts):,} texts but {len(labels):,} labels.")
     truth, rng = dict(zip(texts, labels or [], strict=False)), np.random.default_rng(random_state)

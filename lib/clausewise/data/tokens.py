@@ -115,8 +115,10 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", _substitute(word.translate(_translation()), grammar().spelling))
 
 
-def as_texts(texts: Any) -> list[str]:
-    """Return the texts as a list, or say what is wrong with them."""
+def as_texts(texts: Any, *, paired: bool = False) -> list[str]:
+    """Return the texts as a list, or say what is wrong with them. They may be `paired` with labels."""
+    if paired and isinstance(texts, set | frozenset):
+        raise ValueError("A set has no order. Give the texts as a list, in the order of their labels.")
     if isinstance(texts, str | bytes):
         raise ValueError("Expected a list of texts, not a single string: write [text].")
     if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping) or not isinstance(texts, Iterable):

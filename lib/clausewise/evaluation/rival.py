@@ -53,7 +53,7 @@ class LinearRival(TextClassifier):
 
     def fit(self, texts: Iterable[str], labels: Any) -> Self:
         """Fit one SVM for each label against the rest."""
-        texts = as_texts(texts)
+        texts = as_texts(texts, paired=True)
         targets = as_targets(labels, len(texts), class_weight=self.class_weight)
         vectorizer, svm = stem_svm(self.stems)
         features = vectorizer.fit_transform(texts)

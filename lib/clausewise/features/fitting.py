@@ -21,7 +21,7 @@ def fit_features(texts: Iterable[str], labels: Iterable[Any], vectors: Any = Non
     """
     from clausewise.data.vectors import load_vectors
 
-    texts = as_texts(texts)
+    texts = as_texts(texts, paired=True)
     _, codes = np.unique(as_labels(labels, len(texts)), return_inverse=True)
     checked = checked_options({**vars(Options(**options)), "vectors": vectors})
     loaded = None if vectors is None else load_vectors(vectors)

@@ -105,7 +105,7 @@ class RuleBook(TextClassifier):
         """Learn a new book. `labels` has one label for each text, or a list of labels for each."""
         from clausewise.rulebook.learning.fitting import learn_book  # predicting must not wait for numba
 
-        max_terms, banned, texts = self._budget(), self._banned_terms(), as_texts(texts)
+        max_terms, banned, texts = self._budget(), self._banned_terms(), as_texts(texts, paired=True)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         self._book, self.size_curve_ = learn_book(
             texts, targets, max_terms, banned, self.vectors, self._floor()
@@ -131,7 +131,8 @@ class RuleBook(TextClassifier):
         if add_terms is not None:
             check_number("add_terms", add_terms, 0, MAX_RULES, whole=True)
             add_terms = int(add_terms)
-        banned, texts = tuple(dict.fromkeys(self.book_.banned + self._banned_terms())), as_texts(texts)
+        banned = tuple(dict.fromkeys(self.book_.banned + self._banned_terms()))
+        texts = as_texts(texts, paired=True)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         newer = type(self)(**self.get_params(deep=False))
         old = replace(self.book_, max_terms=self._budget(), min_precision=self._floor(), banned=banned)
@@ -273,7 +274,7 @@ class RuleBook(TextClassifier):
             the share of them that have its label, and `example` is one of them. `matched` lists the words
             that its wildcards matched. `locked`, `note` and `priority` are as in the rule file.
         """
-        texts = as_texts(texts)
+        texts = as_texts(texts, paired=True)
         if not texts and hasattr(self, "_training"):
             texts, targets = self._training
             truth = np.zeros((len(texts), len(self.classes_)), bool)

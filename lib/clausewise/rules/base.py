@@ -107,7 +107,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     @sklearn_names
     def score(self, texts: Iterable[str], labels: Iterable[Any], sample_weight: Any = None) -> float:
         """Return the accuracy. With several labels, a text counts only if all of them are right."""
-        return float(np.average(self._right(self.class_sums(texts), labels), weights=sample_weight))
+        sums = self.class_sums(as_texts(texts, paired=True))
+        return float(np.average(self._right(sums, labels), weights=sample_weight))
 
     @sklearn_names
     def set_precision(
@@ -131,7 +132,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             self.min_lead_ = None
             return self
         check_number("precision", precision, 0.01, 0.9999)
-        texts, classes = as_texts(texts), self.classes_.tolist()
+        texts, classes = as_texts(texts, paired=True), self.classes_.tolist()
         if label is not None and label not in classes:
             raise ValueError(
                 f"label must be one of the model's classes, such as {classes[0]!r}, not {label!r}."

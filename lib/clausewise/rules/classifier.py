@@ -228,7 +228,7 @@ class RuleClassifier(RuleModel):
         from clausewise.data.vectors import load_vectors
         from clausewise.rules.machines import choose_machine  # predicting must not wait for numba
 
-        texts, parameters = as_texts(texts), self.get_params(deep=False)
+        texts, parameters = as_texts(texts, paired=True), self.get_params(deep=False)
         targets = as_targets(labels, len(texts), sample_weight, self.class_weight)
         if not targets.weights.all():
             rows = np.flatnonzero(targets.weights)

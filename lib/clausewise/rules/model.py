@@ -90,7 +90,7 @@ class RuleModel(TextClassifier):
             if one of them is commoner, it follows in brackets. The classes take turns, each with its most
             useful rules first.
         """
-        X = self._matrix(texts)
+        X = self._matrix(as_texts(texts, paired=True))
         return self._wording().table(X, self._known_labels(labels, X.shape[0]), self._neighbours_listed)
 
     def explain(self, text: str, label: Any = None) -> Explanation:
@@ -124,7 +124,7 @@ class RuleModel(TextClassifier):
         from clausewise.data.splits import hold_out, text_digests
 
         check_number("max_rules", max_rules, 1, MAX_RULES, whole=True)
-        X = self._matrix(texts := as_texts(texts))
+        X = self._matrix(texts := as_texts(texts, paired=True))
         if self.multilabel_:
             raise ValueError("compact needs one label for each text. For several labels, fit a RuleBook.")
         is_class = self._known_labels(labels, X.shape[0])

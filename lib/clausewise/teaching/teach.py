@@ -74,7 +74,7 @@ def teach(
         raise ValueError(f"student must be a RuleBook() or a RuleClassifier(), not {student!r:.60}.")
     if random_state is not None:
         check_number("random_state", random_state, 0, whole=True)
-    labelled, given, others = _sort_out(as_texts(texts), labels, unlabelled)
+    labelled, given, others = _sort_out(as_texts(texts, paired=labels is not None), labels, unlabelled)
     teacher = fit_teacher(teacher, labelled, given if labelled else None, unlabelled=others, classes=classes)
     if unknown := sorted(set(given.tolist()) - set(teacher.classes_.tolist())):
         raise ValueError(f"The teacher has no class {quoted(unknown)}. Make it again, with these labels.")

@@ -63,7 +63,7 @@ class Teacher:
 
     def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
         """Return the accuracy. Labels name classes as in `fit_teacher`, so "1" is 1."""
-        texts = as_texts(texts)
+        texts = as_texts(texts, paired=True)
         names, given = np.unique(as_labels(labels, len(texts)), return_inverse=True)
         codes = np.array([find(name, self.classes_.tolist()) for name in names.tolist()])
         return float(np.mean(self.predict_proba(texts).argmax(axis=1) == codes[given]))
@@ -143,7 +143,7 @@ def fit_teacher(
         return teacher
     if teacher is None:
         raise ValueError(f"teacher must be an encoder, such as {DEFAULT_ENCODER!r}, or a fitted classifier.")
-    texts, others = as_texts(texts), as_texts(unlabelled)
+    texts, others = as_texts(texts, paired=labels is not None), as_texts(unlabelled)
     given = None if labels is None else as_labels(labels, len(texts))
     if is_hugging_face_source(teacher):
         teacher = _load(teacher)

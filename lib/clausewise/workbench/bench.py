@@ -74,7 +74,8 @@ class Workbench:
             digest, book = checksum(path), load_book(path)
         if not isinstance(book, RuleBook):
             raise ValueError(f"A workbench edits a RuleBook or a rule file, not a {type(book).__name__}.")
-        self._model, rows = copy(book), pd.DataFrame({"text": pd.Series(as_texts(texts), dtype=object)})
+        self._model = copy(book)
+        rows = pd.DataFrame({"text": pd.Series(as_texts(texts, paired=labels is not None), dtype=object)})
         if rows.empty:
             raise ValueError("A workbench needs texts to try its rules on.")
         names = texts.index if isinstance(texts, pd.Series) else rows.index

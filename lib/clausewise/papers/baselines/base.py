@@ -19,7 +19,7 @@ class Baseline(ClassifierMixin, BaseEstimator):
 
     def fit(self, texts: Any, labels: Any, **extra: Any) -> "Baseline":
         self.load()
-        texts = as_texts(texts)
+        texts = as_texts(texts, paired=True)
         self.classes_, targets = np.unique(np.asarray(labels), return_inverse=True)
         if len(texts) != len(targets) or len(self.classes_) < 2:
             raise ValueError(
