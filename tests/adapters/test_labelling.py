@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from clausewise import RuleClassifier, load_corpus, load_model
+from clausewise import RuleBook, RuleClassifier, load_corpus, load_model
 from clausewise.adapters import labelling
 from clausewise.cli import main
 
@@ -161,9 +161,28 @@ def test_predictions_never_replace_a_rule_file(predict, capfd, name):
     assert Path(name).read_bytes() == before
 
 
-@pytest.mark.parametrize("name", ["out.xlsx", "out.json", "out.jsonl"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "{format: 2, start: {a: 1, b: 0}, rules: []}",
+        "rules: []\nformat: 2\nstart: {a: 1, b: 0}",
+        "  format: 2\r  start: {a: 1, b: 0}\r  'Rules' : []",
+        '{"format": 2, "otherwise": "a", "rules": [{"label": "known_words", "points": 1, "when": "x"}]}',
+    ],
+)
+def test_a_rule_file_is_kept_however_it_is_written(predict, capfd, content, encoding):
+    Path("book.json").write_bytes(content.encode(encoding))
+    assert isinstance(load_model("book.json"), RuleBook)
+    assert predict("text\ngood\n", "--output", "book.json") == 1
+    assert "is a rule file" in capfd.readouterr().err
+    assert Path("book.json").read_bytes() == content.encode(encoding)
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.json", "out.jsonl", "out.csv", "out.parquet"])
 def test_predictions_replace_earlier_ones(predict, name):
-    assert [predict("text,format,rules\ngood,1,2\n", "--output", name) for _ in range(2)] == [0, 0]
+    table = 'text,format,rules\n"good,\nrules: [none]",1,2\n'
+    assert [predict(table, "--output", name) for _ in range(2)] == [0, 0]
 
 
 def test_labels_and_texts_that_look_like_formulas_come_back_as_they_were(label):

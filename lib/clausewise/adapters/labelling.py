@@ -20,6 +20,9 @@ from clausewise.data.table_formats import HEADER_WITHIN
 from clausewise.data.table_writers import unused_name, write_table
 from clausewise.data.tables import Table
 
+_RULES_KEY = re.compile(rb"(?i)(?:^|[\r\n{,])[ \t]*+['\"]?rules['\"]?[ \t]*:")
+_PREDICTIONS = re.compile(rb"PAR1|(?:\[\r?\n)?(?>[^\r\n]*?known_words)[^\r\n]*?unsure")  # by their first row
+
 
 def label_table(
     model_file: str | os.PathLike[str],
@@ -70,13 +73,15 @@ def label_table(
 
 def _holds_rules(path: Path) -> bool:
     """Tell a rule file by its layout, since one that is being edited may not load."""
+    from clausewise.rulebook.record import MAX_BYTES  # a full model does not need pydantic
+
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        start = file.read(1_000_000)
+        start = file.read(MAX_BYTES)
     if not start.startswith(b"PK"):  # JSON is YAML too
-        is_table = b'"known_words"' in start
-        return not is_table and bool(re.search(rb'(?m)^rules *:|"rules" *: *\[', start))
+        start = start.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")  # a byte-order mark, and UTF-16
+        return not _PREDICTIONS.match(start) and bool(_RULES_KEY.search(start))
     from openpyxl import load_workbook
 
     with suppress(Exception), closing(load_workbook(path, read_only=True)) as book:  # damage takes any form
