@@ -120,6 +120,12 @@ def test_several_labels_and_their_examples():
     assert report.examples.passed.tolist() == [True] and "Micro-F1" in report.html()
 
 
+@pytest.mark.parametrize("option", ["text_column", "label_column", "label_separator"])
+def test_the_options_of_a_file_are_refused_for_a_frame(option):
+    with pytest.raises(ValueError, match=f"'{option}' only with a file.*columns text and label"):
+        evaluate("old.yaml", pd.DataFrame({"text": ["a prize"], "label": ["spam"]}), **{option: "x"})
+
+
 def test_any_classifier_in_memory_is_scored_on_a_frame_with_its_own_index():
     rows = pd.DataFrame(
         {"text": ["$5 prize", "see you", "we win"], "label": ["spam", "ham", "spam"]}, [7, 8, 9]

@@ -54,7 +54,11 @@ def evaluate(
     if fail_under is not None:
         check_number("fail_under (--fail-under)", fail_under, 0, 1)
     is_frame = isinstance(table, pd.DataFrame)
-    rows, data = _read_frame(table, **options) if is_frame else _read_file(Path(table).expanduser(), options)
+    if is_frame and options:
+        raise ValueError(
+            f"evaluate takes {quoted(options)} only with a file. Name a DataFrame's columns text and label."
+        )
+    rows, data = _read_frame(table) if is_frame else _read_file(Path(table).expanduser(), options)
     data["n_texts"] = len(rows)
     name, other_name = _names(model, against)
     new = _score(model, name, rows, data["name"])
