@@ -1,7 +1,8 @@
 """Word forms: which words count as one feature.
 
 A Snowball stemmer decides during `fit`. The model keeps its decisions and never asks it again, so a later
-version of the library cannot change a stored model's answers.
+version of the library cannot change a stored model's answers. A rule book has no table of such
+decisions, so it uses prefixes instead.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""The terms of texts, as numbers: words, pairs of adjacent words, and both again before a contrast marker."""
+"""The terms of texts, as numbers: words, pairs of adjacent words, and both again before a contrast marker.
+
+These are a machine's features. A rule book finds its own, since a rule must spell out what it matches.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple

@@ -10,7 +10,10 @@ from clausewise.rules.model import CompactRules, RuleModel
 
 
 def load_model(path: str | os.PathLike[str] | IO[bytes]) -> RuleModel:
-    """Open a model that `save` wrote, in this version or any earlier one. Nothing in the file is executed."""
+    """Open a model that `save` wrote, in this version or any earlier one. Nothing in the file is executed.
+
+    `clausewise.load_model` calls this once it has told a model file from a rule file.
+    """
     if isinstance(path, str | os.PathLike):
         with Path(path).expanduser().open("rb") as file:
             return load_model(file)

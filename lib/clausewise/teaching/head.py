@@ -68,6 +68,7 @@ def stratified_folds(codes: NDArray[np.intp]) -> NDArray[np.intp]:
     """Deal each class's texts to the folds in turn. A class's only text is in no fold, and gets -1.
 
     scikit-learn's folds warn of or refuse such small classes, and `data.splits` only holds out one part.
+    A rule book's folds go by the digests of texts, and the head sees only vectors.
     """
     order = np.lexsort((np.random.default_rng(0).random(len(codes)), codes))
     order = order[np.bincount(codes)[codes[order]] > 1]

@@ -130,7 +130,8 @@ def run_systems(
 def score_systems(runs: pd.DataFrame, labels: Any, *, against: str) -> pd.DataFrame:
     """Return one row for each system of `run_systems` that ran, the most accurate first.
 
-    Scores are in percent and averaged over the seeds. Every 95% interval resamples the test texts.
+    Scores are in percent and averaged over the seeds. Every 95% interval resamples the test texts, since
+    that of `score_models` is for one fit.
 
     Returns
     -------

@@ -15,8 +15,8 @@ ROOT = -1
 
 
 @dataclass(frozen=True)
-class Split:
-    """Divides a leaf, or all the texts if `leaf` is `ROOT`. Split i makes leaves 2i and 2i + 1.
+class Fork:
+    """Divides a leaf, or all the texts if `leaf` is `ROOT`. Fork i makes leaves 2i and 2i + 1.
 
     `values` has what is added to each class's score without the term (row 0) and with it (row 1).
     """
@@ -47,14 +47,14 @@ def _best_term(starts: NDArray, rows: NDArray, inside: NDArray, residuals: NDArr
     return best
 
 
-def fit_figs(texts: csr_array, targets: NDArray, n_splits: int, lazy: bool = True) -> list[Split]:
+def fit_figs(texts: csr_array, targets: NDArray, n_splits: int, lazy: bool = True) -> list[Fork]:
     """Grow the trees on a (term, text) matrix and (text, class) targets. Any start of the list is a model.
 
     If `lazy`, a leaf's best split is looked for again only when its last gain is the highest of all.
     """
     residuals = targets.astype(np.float32)
     leaves, gains = {ROOT: np.ones(len(targets), bool)}, {ROOT: np.inf}
-    splits: list[Split] = []
+    splits: list[Fork] = []
     terms: dict[int, int] = {}  # of the leaves whose gains are up to date
     while len(splits) < n_splits:
         leaf = max(gains, key=gains.__getitem__)
@@ -71,14 +71,14 @@ def fit_figs(texts: csr_array, targets: NDArray, n_splits: int, lazy: bool = Tru
         for number, (side, value) in enumerate(zip(sides, values, strict=True), 2 * len(splits)):
             residuals[side] -= value
             leaves[number], gains[number] = side, np.inf
-        splits.append(Split(leaf, terms[leaf], values))
+        splits.append(Fork(leaf, terms[leaf], values))
         if leaf != ROOT:
             del leaves[leaf], gains[leaf]
         gains, terms = gains if lazy else dict.fromkeys(gains, np.inf), {}
     return splits
 
 
-def figs_scores(splits: list[Split], has: NDArray[np.bool_], n_classes: int) -> NDArray[np.float64]:
+def figs_scores(splits: list[Fork], has: NDArray[np.bool_], n_classes: int) -> NDArray[np.float64]:
     """Give the (text, class) scores, from a (split, text) matrix of which texts have each split's term."""
     scores, leaves = np.zeros((has.shape[1], n_classes)), {ROOT: np.ones(has.shape[1], bool)}
     for number, split in enumerate(splits):

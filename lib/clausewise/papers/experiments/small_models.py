@@ -184,6 +184,7 @@ def compare_sizes(
     leaves, and an L1 linear SVM with at most that many weights. The last two read the 5,000 commonest words.
 
     Gives model, size, and test accuracy in percent with its interval over the test rows (low, high).
+    Superseded by `compare_terms`, as `compact` is by `RuleBook`. It stays as it is, with its own rivals.
     """
     data = {"train": labelled(train), "test": labelled(test)}
     kinds: dict[str, tuple[Callable[..., Outcome], dict]] = {

@@ -75,6 +75,8 @@ def run_rule_trials(
 def score_fits(results: pd.DataFrame, by: str, *, against: Any = None) -> pd.DataFrame:
     """Summarise the fits of `run_rule_trials` that share a value of the tag `by`, such as a setting's seeds.
 
+    The intervals of `score_models` are for one fit, and these are for a mean over seeds.
+
     Returns
     -------
     DataFrame
