@@ -53,17 +53,27 @@ def test_dollars_stay_text_in_figures_and_log_axes_stay_readable():
     assert ">1,000<" in file.getvalue()
 
 
-def test_notebook_06_by_hand_replaces_only_rule_files_that_nobody_edited(tmp_path):
+def by_hand(notebook, tmp_path, until=None, **parameters):
+    """Run a notebook's code on a small table, as far as the cell with `until`. Return its names and cells."""
     rows = [(f"card {n} was {word}", word) for word in ("stolen", "late") for n in range(100)]
     pd.DataFrame(rows, columns=["text", "label"]).to_csv(tmp_path / "mail.csv", index=False)
-    folder, cells = tmp_path / "out", nbformat.read(bundled("notebooks") / "06_rulebook.ipynb", 4).cells
-    names = {}
+    parameters |= {"dataset": str(tmp_path / "mail.csv"), "output_dir": str(tmp_path / "out")}
+    names, cells = {"display": repr}, []
     with mpl.rc_context():
-        for cell in (cell for cell in cells if cell.cell_type == "code"):
-            exec(cell.source, names)
+        for cell in nbformat.read(bundled("notebooks") / f"{notebook}.ipynb", 4).cells:
+            if cell.cell_type == "code":
+                exec(cell.source, names)
+                cells.append(cell)
+                if until and until in cell.source:
+                    break
             if "parameters" in cell.metadata.get("tags", ()):
-                names |= {"dataset": str(tmp_path / "mail.csv"), "output_dir": str(folder), "precision": 0.8}
+                names |= parameters
     plt.close("all")
+    return names, cells
+
+
+def test_notebook_06_by_hand_replaces_only_rule_files_that_nobody_edited(tmp_path):
+    folder, (names, cells) = tmp_path / "out", by_hand("06_rulebook", tmp_path, precision=0.8)
     exec(cells[-1].source, names)
 
     def add_a_column(path):
@@ -83,3 +93,27 @@ def test_notebook_06_by_hand_replaces_only_rule_files_that_nobody_edited(tmp_pat
             exec(cells[-1].source, names)
         assert {path: path.read_bytes() for path in folder.iterdir()} == edited
         (folder / name).write_bytes(saved)
+
+
+def test_notebook_02_by_hand_keeps_an_edited_book_and_saves_the_majority_class(tmp_path):
+    names, cells = by_hand("02_tm_sweep", tmp_path, '"book_sizes"', term_counts=[5], n_jobs=1)
+    saved = tmp_path / "out/rules.yaml"
+    share = 100 * (names["test"].label == names["commonest"]).mean()
+    assert pd.read_csv(tmp_path / "out/book_sizes.csv").majority.tolist() == pytest.approx([share] * 4, 1e-5)
+    assert "majority" in (tmp_path / "out/book_sizes.tex").read_text()
+    exec(cells[-2].source, names)
+    saved.write_bytes(edited := saved.read_bytes() + b"# checked\n")
+    with pytest.raises(ValueError, match=r"rules.yaml may hold your edits"):
+        exec(cells[-2].source, names)
+    assert saved.read_bytes() == edited
+
+
+def test_notebook_08_by_hand_keeps_an_edited_book_even_as_its_input(tmp_path):
+    by_hand("08_workbench", tmp_path)
+    saved = tmp_path / "out/edited.yaml"
+    saved.write_bytes(edited := saved.read_bytes().replace(b"banned: []", b"banned: [parcel]"))
+    with pytest.raises(FileExistsError, match="was not replaced"):
+        by_hand("08_workbench", tmp_path)
+    with pytest.raises(ValueError, match="may hold your edits"):
+        by_hand("08_workbench", tmp_path, rules=str(saved))
+    assert saved.read_bytes() == edited
