@@ -124,7 +124,7 @@ Lists = Mapping[str, Sequence[Term]]
 
 
 def _bracketed(condition: Condition) -> str:
-    return f"({condition})" if isinstance(condition, And | Or | Near | Except) else str(condition)
+    return str(condition) if isinstance(condition, Not) else _enclosed(condition)
 
 
 def _enclosed(condition: Condition) -> str:
