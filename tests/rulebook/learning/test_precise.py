@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clausewise import RuleBook, load_model
+from clausewise import RuleBook, load_corpus, load_model
 from clausewise.rulebook.book import Book, Rejected, Rule
 from clausewise.rulebook.language import And, Except, ListRef, Near, Not, Or, parse, parts_of, terms_in
 from clausewise.rulebook.learning.advice import Adviser
@@ -249,3 +249,25 @@ def test_a_group_of_many_strays_costs_more_than_rules_of_their_own():
         return search.prices.rule(0, search.parts.shape(parse(when)))
 
     assert price(" OR ".join(clues["x"])) > sum(map(price, clues["x"]))
+
+
+def test_no_word_of_a_rule_rests_on_copies_of_one_text(real_data):
+    train = load_corpus("trec").train
+    texts, labels = (
+        [*train.text[:400], *[*train.text[:150]] * 3],
+        [*train.label[:400], *[*train.label[:150]] * 3],
+    )
+    for rule in RuleBook(200, min_precision=0.5).fit(texts, labels).book_.rules:
+        own = sorted({text for text, label in zip(texts, labels, strict=True) if label == rule.label})
+        support = applies([rule.when, *alternatives(rule.when)], own).sum(axis=0)
+        assert support.min() >= (3 if len(own) >= 15 else 2), rule
+
+
+@pytest.mark.parametrize("when", ['(weg OR bitte) EXCEPT "weg da"', "fort OR (karte AND (weg OR bitte))"])
+def test_no_operator_hides_a_weak_alternative_from_an_update(when):
+    cases = [("karte weg", "lost", 200), ("karte bitte", "other", 20), ("hallo", "other", 300)]
+    texts, labels = padded(cases, 3)
+    book = Book((Rule("lost", 9, parse(when)),), ("lost", "other"), min_precision=0.8)
+    newer = RuleBook.of(book).update(texts, labels, add_terms=5)
+    assert newer.predict(["karte weg", "karte bitte"]).tolist() == ["lost", "other"]
+    assert parse(when) not in [rule.when for rule in newer.book_.rules]

@@ -21,6 +21,7 @@ from clausewise.rulebook.language import (
     Not,
     Or,
     Term,
+    operands_of,
     size,
     terms_in,
     with_operands,
@@ -157,7 +158,7 @@ class Parts:
         return texts
 
     def _members(self, part: int) -> list[int]:
-        """Give the texts of a part, and of each alternative that a list or a NEAR holds inside it."""
+        """Give the texts of a part, and of each alternative that it holds inside it."""
         inner = self.numbers(_alternatives(self[part])) if part >= len(self.terms) else []
         return [self.having(number) for number in (part, *inner)]
 
@@ -176,10 +177,13 @@ def _alternatives(when: Condition) -> list[Condition]:
             return list(terms)
         case Or(operands):
             return [x for operand in operands for x in (operand, *_alternatives(operand))]
-        case Near(left, right):
-            pairs = [(x, right) for x in _alternatives(left)] + [(left, x) for x in _alternatives(right)]
-            return [with_operands(when, pair) for pair in pairs]
-        case Term() | Except() | Not() | And():
+        case Near() | And():
+            own = operands_of(when)
+            cuts = [(at, x) for at, operand in enumerate(own) for x in _alternatives(operand)]
+            return [with_operands(when, (*own[:at], x, *own[at + 1 :])) for at, x in cuts]
+        case Except(operand, exception):
+            return [Except(x, exception) for x in _alternatives(operand)]
+        case Term() | Not():
             return []
         case _:
             assert_never(when)

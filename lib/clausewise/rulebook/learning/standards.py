@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from clausewise.rulebook.language import ListRef
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.relevance import Relevance
-from clausewise.rulebook.learning.shapes import Parts, Shape, as_bits, as_rows
+from clausewise.rulebook.learning.shapes import Parts, Shape, as_bits
 from clausewise.rulebook.learning.wording import MANY_LABELS, TELLING
 
 _MARGIN = 0.1  # over a label's share: what "clearly more often" means
@@ -75,8 +75,9 @@ class Standards:
     def are_distinct(self, texts: int, n_wanted: int) -> bool:
         """Tell whether so many of the texts are no copies of one template."""
         found: list[frozenset[int]] = []
-        for row in as_rows(texts).tolist():
-            words = self.parts.words_of(row)
+        while texts:
+            first = texts & -texts
+            words, texts = self.parts.words_of(first.bit_length() - 1), texts ^ first
             if all(len(words & other) < _SIMILAR * len(words | other) for other in found):
                 found.append(words)
                 if len(found) == n_wanted:
@@ -93,10 +94,10 @@ class Standards:
         return not support or hits / support >= self.floors[label]
 
     def _will_do(self, label: int, part: int, texts: int) -> bool:
-        hits, support = self.record(label, texts)
-        if hits < self.least_hits[label] and (label, part) not in self.inherited:
+        if not self.is_precise(label, texts) or self._is_refused(label, texts):
             return False
-        return (not support or hits / support >= self.floors[label]) and not self._is_refused(label, texts)
+        hits = texts & self.own[label]
+        return (label, part) in self.inherited or self.are_distinct(hits, self.least_hits[label])
 
     def _is_refused(self, label: int, texts: int) -> bool:
         return bool(self.refused) and (label, texts) in self.refused
