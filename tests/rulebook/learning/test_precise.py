@@ -1,6 +1,6 @@
 import warnings
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 from string import ascii_lowercase
 
 import numpy as np
@@ -271,3 +271,24 @@ def test_no_operator_hides_a_weak_alternative_from_an_update(when):
     newer = RuleBook.of(book).update(texts, labels, add_terms=5)
     assert newer.predict(["karte weg", "karte bitte"]).tolist() == ["lost", "other"]
     assert parse(when) not in [rule.when for rule in newer.book_.rules]
+
+
+@pytest.mark.parametrize("when", ["karte AND weg", "(weg OR fehlt) AND (visa OR karte)"])
+def test_a_rejected_rule_does_not_come_back_with_more_alternatives(fitted, when):
+    texts, labels, model = fitted
+    pairs = [" ".join(pair) for pair in product(SUBJECTS["karte"], PROBLEMS["fehlt"])]
+    refused = [
+        text for text, holds in zip(pairs, applies([parse(when)], pairs).toarray(), strict=True) if holds
+    ]
+    assert applies(model.book_, refused).toarray().all(axis=0).any()
+    others = tuple(rule for rule in model.book_.rules if rule.label != "karte_fehlt")
+    book = replace(model.book_, rules=others, rejected=(Rejected("karte_fehlt", parse(when)),))
+    newer = RuleBook.of(book).update(texts, labels, add_terms=20)
+    assert not applies(newer.book_, refused).toarray().all(axis=0).any()
+    assert newer.predict(["visa verschollen"]) == ["karte_fehlt"]
+
+
+@pytest.mark.parametrize("max_terms", [5, 11])
+def test_a_full_book_blames_its_size_for_a_label_without_rules(fitted, max_terms):
+    with pytest.warns(UserWarning, match="No rule speaks for .* The book is full"):
+        RuleBook(max_terms, min_precision=0.7).fit(*fitted[:2])

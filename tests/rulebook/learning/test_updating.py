@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from clausewise import RuleBook, load_corpus, load_model
-from clausewise.rulebook.book import Example, Rejected, Rule
+from clausewise.rulebook.book import Book, Example, Rejected, Rule
 from clausewise.rulebook.changes import compare_books
 from clausewise.rulebook.language import parse, terms_in
 
@@ -212,3 +212,41 @@ rules:
     assert newer.predict(["stolen", "today please stolen", "zzz"]).tolist() == ["theft", "fee", "fee"]
     newer.save(tmp_path / "newer.yaml")
     assert load_model(tmp_path / "newer.yaml").book_.fingerprint == newer.book_.fingerprint
+
+
+@pytest.mark.parametrize("start", [{}, {"good": 1}], ids=["level", "uneven"])
+def test_a_lock_does_not_turn_a_learned_book_into_an_imported_one(start):
+    words = {"warm": "good", "witty": "good", "dull": "bad", "flat": "bad"}
+    rows = [(word, label) for word, own in words.items() for label in (own, own, "good", "bad")] * 100
+    rows += [("", "good"), ("", "bad")] * 300
+    texts, labels = [f"{word} n{n}" for n, (word, _) in enumerate(rows)], [label for _, label in rows]
+    rules = tuple(Rule(label, 10, parse(word), locked=word == "warm") for word, label in words.items())
+    book = Book(rules, ("bad", "good"), start, temperature=9, min_precision=0.5)
+    assert by_wording(RuleBook.of(book).update(texts, labels)).keys() == words.keys()
+
+
+@pytest.mark.parametrize("keys", [{"otherwise": "other"}, {"start": {"other": 0}}])
+def test_an_imported_book_keeps_its_start_through_two_updates(messages, keys):
+    book = RuleBook.from_rules([{"label": "theft", "keyword": "stolen"}], **keys)
+    for seed in range(2):
+        texts, labels = messages(400, seed)
+        book = book.update(texts, [x if x == "theft" else "other" for x in labels], add_terms=2)
+    assert {rule.label for rule in book.book_.rules} == {"theft"}
+    assert not any(book.book_.start.values())
+
+
+def test_a_rejected_word_does_not_come_back_as_a_neighbour(real_data):
+    train, vectors = load_corpus("trec").train[:600], real_data / "vectors" / "glove.6B.50d.txt.gz"
+    book = RuleBook(80, vectors=vectors).fit(train.text, train.label).book_
+    wide = [rule for rule in book.rules if len(terms_in(rule.when)) > 2]
+    rejected = tuple(Rejected(rule.label, terms_in(rule.when)[-1]) for rule in wide)
+    book = replace(book, rules=tuple(rule for rule in book.rules if rule not in wide), rejected=rejected)
+    newer = RuleBook.of(book).set_params(vectors=vectors).update(train.text, train.label, add_terms=80)
+    assert rejected
+    assert not terms(newer) & set(rejected)
+
+
+def test_an_update_that_has_no_room_for_a_label_says_so(messages):
+    book = RuleBook.from_rules([{"label": "theft", "keyword": "stolen"}], otherwise="fee")
+    with pytest.warns(UserWarning, match="No rule speaks for 'delivery'. The book is full"):
+        book.update(*messages(300), add_terms=0)

@@ -115,9 +115,18 @@ def wins_alone(book: Book, rule: Rule) -> bool:
 
 
 def decides_by_single_rules(book: Book) -> bool:
-    """Tell whether each rule decides by itself, and some are locked, as when people bring their own."""
+    """Tell whether each rule decides by itself, and some are locked, as when people bring their own.
+
+    A learned book may look the same once a rule is locked. Only a written one has a temperature of 1, and
+    after an update it still has what learning never gives: no start points, beside `otherwise`, several
+    labels or locked rules of one point.
+    """
     positive = [rule for rule in book.rules if rule.points > 0]
-    return any(rule.locked for rule in positive) and all(wins_alone(book, rule) for rule in positive)
+    locked = [rule.points for rule in positive if rule.locked]
+    is_written = book.temperature == 1 or (
+        not book.votes.start.any() and (book.otherwise is not None or book.multilabel or 1 in locked)
+    )
+    return is_written and bool(locked) and all(wins_alone(book, rule) for rule in positive)
 
 
 def default_label(book: Book) -> Any:

@@ -29,7 +29,7 @@ _GROWTH = 1.6
 _SURPLUSES = np.geomspace(0.3, 0.05, 8)  # the exchanges at the final size grow ever smaller
 _HEADROOM = 1.1
 _WANTED_TEXTS = 2_000  # held-out texts, over all the folds that choose a size
-_MAX_TERMS = 3  # in a narrowed rule
+_MAX_TERMS = 3  # in a narrowed rule, or a new precise one
 _MAX_OVERLAP = 0.2  # of the texts that a narrowing drops, the share that an earlier one may have dropped
 
 
@@ -174,7 +174,10 @@ def name_some(labels: Sequence[Any]) -> str:
 def warn_of_labels_without_rules(book: Book) -> None:
     """Name the labels that no rule speaks for."""
     if bare := sorted(set(book.labels) - {rule.label for rule in book.rules} - {book.otherwise}):
-        if book.n_terms == book.max_terms or (book.max_terms or np.inf) < len(book.labels):
+        spare = (book.max_terms or np.inf) - book.n_terms
+        if book.min_precision and spare < _MAX_TERMS:
+            remedy = "The book is full. Raise max_terms, and if that does not help, lower min_precision."
+        elif not book.min_precision and (spare <= 0 or (book.max_terms or np.inf) < len(book.labels)):
             remedy = f"Raise max_terms to at least {book.n_terms + len(bare):,} to give each label a rule."
         elif book.min_precision:
             remedy = (

@@ -64,6 +64,7 @@ class PreciseSearch(Search):
         self.standards = Standards(self.parts, self._truth, weights > 0, *self._settings)
         self.prices = Prices(self.standards)
         self.standards.refused, self.standards.inherited = self._refused, self._inherited
+        self.standards.refuses = self._refuses
         self._sound: set[tuple[int, Shape]] = set()  # the rules that are known to stand
         one_text = -np.log(np.clip(self.targets.mean(dtype=float), 1e-6, 0.5))
         one_text *= min(self.standards.n_texts / _AMPLE_TEXTS, 1)
@@ -71,9 +72,13 @@ class PreciseSearch(Search):
 
     def refuse(self, label: int, when: Condition) -> None:
         """Never give a label this rule, in any wording that has the same texts, nor as an alternative."""
+        super().refuse(label, when)
         if texts := self.parts.matches(self.parts.shape(when)):
             self._refused.add((label, texts))
-            self._sound.clear()
+        self._sound.clear()
+
+    def _refuses(self, label: int, shape: Shape) -> bool:
+        return bool(self._refused_rules) and self.refuses(label, self.parts.condition(shape))
 
     def adopt(self, rules: Rules) -> None:
         """Take in the rules of an earlier book."""

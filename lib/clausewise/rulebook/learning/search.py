@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from clausewise.rulebook.language import Condition, Term, canonical, size, terms_in
+from clausewise.rulebook.language import And, Condition, Or, Term, canonical, flattened, size, terms_in
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.evidence import doubts, find_candidates
 from clausewise.rulebook.learning.kernels import RULE, Floats, Rules, State
@@ -21,6 +21,8 @@ _SURPLUS = 0.25  # of the budget: what a step adds beyond it, before it prunes
 _OFFERS_PER_TERM = 4
 _BLOCK = 64  # rules of one label that can make up for each other when one is pruned
 _MAX_SCORE = 60.0
+
+_Groups = frozenset[frozenset[str]]
 
 
 class Search:
@@ -45,7 +47,7 @@ class Search:
         self.l2 = _PENALTY / np.log(1 / np.clip(targets.mean(dtype=float), 1e-6, 0.5)) ** 1.5
         self.l2 *= min(n_texts / _FEW_TEXTS, 1)
         self._barred: list[int] = []
-        self._refused_rules: set[tuple[int, str]] = set()
+        self._refused_rules: dict[tuple[int, str], list[_Groups]] = {}  # by label and one alternative
         self._compounds: list[Condition] = []  # numbered after the terms
         self._support = np.diff(terms.texts.indptr).astype(float)
         self._by_text = terms.texts.T.tocsr()
@@ -72,19 +74,25 @@ class Search:
 
     def clear(self) -> None:
         """Forget all rules and refusals, so that a search can serve many books."""
-        self._barred, self._refused_rules = [], set()
+        self._barred, self._refused_rules = [], {}
         self.pool, self._compounds = self.pool[: self._starts["last"][0]], []
         self.restart(self.weights)
 
     def refuse(self, label: int, when: Condition) -> None:
         """Never give a label this rule. If it is one term, that goes for the term's other forms too."""
-        self._refused_rules.add((label, canonical(when)))
+        groups = _groups(when)
+        self._refused_rules.setdefault((label, min(map(min, groups))), []).append(groups)
         if isinstance(when, Term) and (meaning := self.terms.meaning(when)) is not None:
             self._barred.append(meaning * self.n_labels + label)
 
     def refuses(self, label: int, when: Condition) -> bool:
-        """Tell whether `refuse` was given this rule."""
-        return bool(self._refused_rules) and (label, canonical(when)) in self._refused_rules
+        """Tell whether `refuse` was given this rule, or this rule less some of its alternatives."""
+        groups = _groups(when)
+        return any(
+            len(refused) == len(groups) and all(any(own <= group for own in refused) for group in groups)
+            for key in frozenset().union(*groups)
+            for refused in self._refused_rules.get((label, key), ())
+        )
 
     def _survey(self, weights: Floats) -> None:
         self._candidates = find_candidates(self._by_text, self.terms.parts, self.targets, weights)
@@ -242,6 +250,11 @@ class Search:
         for rule in rules[~kept]:
             kernels.shift(self.state, rule["label"], self.rows(rule), -rule["weight"])
         self.rules = rules[kept]
+
+
+def _groups(when: Condition) -> _Groups:
+    """Read a condition as an AND of groups of alternatives, in no order."""
+    return frozenset(frozenset(map(canonical, flattened(group, Or))) for group in flattened(when, And))
 
 
 def _highest(merits: Floats, n_wanted: int) -> NDArray[np.intp]:

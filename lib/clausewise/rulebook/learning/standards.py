@@ -1,6 +1,6 @@
 """What a rule must be like to stand alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -32,6 +32,8 @@ class Standards:
         Each label's texts.
     refused : set of (int, int)
         Labels, each with the texts of a rule that it must not get.
+    refuses : callable
+        Tells whether a label must not get a rule because of its wording.
     inherited : set of (int, int)
         Labels, each with a part that an earlier book gave it. Such a part needs no least support.
     """
@@ -48,6 +50,7 @@ class Standards:
         self.parts, self.truth, self.counted = parts, truth, as_bits(counted)
         self.own = [as_bits(row & counted) for row in truth]
         self.refused: set[tuple[int, int]] = set()
+        self.refuses: Callable[[int, Shape], bool] = lambda label, shape: False
         self.inherited: set[tuple[int, int]] = set()
         relevance = Relevance(parts.terms, truth, counted, labels)
         self.n_own, self.n_texts, self.shares = relevance.n_own, relevance.n_texts, relevance.shares
@@ -119,7 +122,9 @@ class Standards:
 
     def _stands_whole(self, label: int, shape: Shape) -> bool:
         texts = self.parts.matches(shape)
-        return self.is_precise(label, texts) and not self._is_refused(label, texts)
+        return self.is_precise(label, texts) and not (
+            self._is_refused(label, texts) or self.refuses(label, shape)
+        )
 
     def mended(self, label: int, shape: Shape) -> Shape:
         """Take weak alternatives out until a rule stands. One that cannot stand has no groups left."""

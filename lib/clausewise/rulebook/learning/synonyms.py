@@ -165,7 +165,9 @@ def _offers(search: Search, space: WordSpace) -> list[_Offer]:
             word, rows = Word(space.words[at]), np.setdiff1d(texts[at], own, assume_unique=True)
             merit = kernels.gain(search.state, rule["label"], rows, rule["weight"])
             merit += promise * expected[at] * cosines[at] * min(lean[at] / lean[head], 1)
-            if merit > best.get(at, (MIN_MERIT,))[0] and not is_banned(Term((word,)), space.banned):
+            if merit > best.get(at, (MIN_MERIT,))[0] and not (
+                is_banned(Term((word,)), space.banned) or search.refuses(rule["label"], Term((word,)))
+            ):
                 best[at] = _Offer(merit, place, word)
     return sorted(best.values(), reverse=True)
 

@@ -64,7 +64,10 @@ def update_book(
         )
         newer = min(newer, insisted, key=lambda one: len(failing_examples(one)))
     needless = [default_label(book)] if decides_by_single_rules(book) else []
-    warn_of_labels_without_rules(replace(newer, labels=tuple(x for x in newer.labels if x not in needless)))
+    wanted = tuple(label for label in newer.labels if label not in needless)
+    warn_of_labels_without_rules(
+        replace(newer, labels=wanted, max_terms=budget, min_precision=_floor(book, examples))
+    )
     for message in _cautions(book, newer, examples, labels):
         warnings.warn(message, stacklevel=4)
     return newer
@@ -215,7 +218,7 @@ def _open(
         examples,
         labels,
         book.banned,
-        book.min_precision or (_floor(examples) if decides_by_single_rules(book) else None),
+        _floor(book, examples),
         rejected=[*unwanted(book), *cancellations(book, labels)],
         weights=examples.weights * np.where(settled, _MUTED, 1),
         space=space,
@@ -231,8 +234,10 @@ def _open(
     return search, dict(zip(adopted["meaning"].tolist(), tested, strict=True)), _adopt(search, adopted, old)
 
 
-def _floor(examples: Examples) -> float:
+def _floor(book: Book, examples: Examples) -> float | None:
     """A rule that decides by itself must be right half of the time or, by class weight, 15 times in 16."""
+    if book.min_precision or not decides_by_single_rules(book):
+        return book.min_precision
     by_label = (examples.targets @ examples.weights + 1e-9) / (examples.targets.sum(axis=1) + 1e-9)
     return min(0.5, 15 / (15 + float(by_label.max() / by_label.min())))
 
