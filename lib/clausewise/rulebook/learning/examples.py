@@ -52,6 +52,7 @@ def as_examples(texts: Sequence[str], targets: Targets) -> Examples:
     order = np.lexsort((targets.weights, digests, codes))
     order = order[targets.weights[order] > 0]
     codes, weights = codes[order], targets.weights[order]
+    # Unlike the teacher's folds, these go by digest: copies share one, and the rows' order does not count.
     is_new = np.append(True, (np.diff(digests[order]) != 0) | (np.diff(codes) != 0))
     folds = np.where(np.bincount(codes, is_new)[codes] > 1, np.cumsum(is_new) % N_FOLDS, NEVER_HELD_OUT)
     matrix = np.ascontiguousarray(dense[order].T)
