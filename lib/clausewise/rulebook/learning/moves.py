@@ -137,7 +137,9 @@ class Scout:
             prices = prices + stock.prices * (self.prices.luck if depth else 1)
             fit = (hits >= self.floor * support) & (hits >= standards.least_hits[label] + (depth == 2))
             free = np.array([not depth or self.prices.has_subject(label, anchor) for anchor in anchors])
-            fit[~free] &= surprise(hits[~free], support[~free], stock.precisions) >= _EARNED
+            if not free.all():
+                cells = np.nonzero(fit & ~free[:, None])
+                fit[cells] = surprise(hits[cells], support[cells], stock.precisions[cells[1]]) >= _EARNED
             ats, places = fit.nonzero()
             said = np.array([self.prices.says(label, anchor) for anchor in anchors])
             said = np.maximum(said[ats], stock.says[places])

@@ -70,7 +70,7 @@ class Prices:
         # The more clues a text has, the likelier it is that some two of them mend it by luck.
         self.luck = float(np.sqrt(max(standards.n_clues / 10, 1)))
         self.rule, self.terms, self.part = cache(self._of_rule), cache(self._of_terms), cache(self._of_part)
-        self.says = cache(self._find_says)
+        self.says, self.has_subject = cache(self._find_says), cache(self._has_subject)
         self._chances, self._strays = cache(self._find_chances), cache(self._find_strays)
 
     def _known(self, label: int, parts: Iterable[int]) -> list[int]:
@@ -162,7 +162,7 @@ class Prices:
             return True
         return not (alone and self.standards.has_long_texts) and bool(chances.max() < _BELONGS)
 
-    def has_subject(self, label: int, shape: Shape, but: int | None = None) -> bool:
+    def _has_subject(self, label: int, shape: Shape, but: int | None = None) -> bool:
         """Tell whether a rule says what a text is about, outside the slot `but`."""
         heads = [group[0] for slot, group in enumerate(shape.groups) if slot != but]
         return len(self._stocks) > 2 and not self._stocks[label].vague[self._known(label, heads)].all()

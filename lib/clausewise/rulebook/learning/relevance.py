@@ -228,10 +228,9 @@ class Relevance:
         found, rare = np.zeros(len(numbers)), np.flatnonzero((hits > 1) & (hits <= 30) & measured)
         own, n = np.flatnonzero(self._truth[label]), hits[rare]
         sums = (self.terms.texts[numbers[rare]][:, own] @ self._tf_idf[own]).tocoo()
-        is_own = (self.terms.families[sums.col, None] == self.wording.stems[numbers[rare][sums.row]]).any(
-            axis=1
-        )
-        itself, others = (np.bincount(sums.row, sums.data**2 * mask, len(rare)) for mask in (is_own, ~is_own))
+        families, stems = self.terms.families[sums.col], self.wording.stems[numbers[rare]]
+        is_own = np.any([families == column[sums.row] for column in stems.T], axis=0)
+        others, itself = np.bincount(2 * sums.row + is_own, sums.data**2, 2 * len(rare)).reshape(-1, 2).T
         found[rare] = (others / np.maximum(1 - itself / n**2, 0.05) - n) / (n * (n - 1))
         return found
 

@@ -31,7 +31,7 @@ from clausewise.rulebook.learning.terms import Terms
 from clausewise.rulebook.matching import TokenIndex
 
 VETO = -1  # the slot of the parts that follow NOT
-_N_REMEMBERED = 5_000
+N_REMEMBERED = 5_000
 
 
 class Shape(NamedTuple):
@@ -86,8 +86,8 @@ class Parts:
         self._others: list[Condition] = []
         self._numbers: dict[Condition, int] = {}
         self._having: dict[int, int] = {}
-        self.having_any = lru_cache(_N_REMEMBERED)(self._having_any)
-        self.words_of = lru_cache(_N_REMEMBERED)(self._words_of)
+        self.having_any = lru_cache(N_REMEMBERED)(self._having_any)
+        self.words_of = lru_cache(N_REMEMBERED)(self._words_of)
         self.families, self.members = cache(self._families), cache(self._members)
 
     @cached_property

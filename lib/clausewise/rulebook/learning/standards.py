@@ -1,7 +1,7 @@
 """What a rule must be like to stand alone."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from clausewise.rulebook.language import ListRef
 from clausewise.rulebook.learning import kernels
 from clausewise.rulebook.learning.relevance import Relevance
-from clausewise.rulebook.learning.shapes import Parts, Shape, as_bits
+from clausewise.rulebook.learning.shapes import N_REMEMBERED, Parts, Shape, as_bits
 from clausewise.rulebook.learning.wording import MANY_LABELS, TELLING
 
 _MARGIN = 0.1  # over a label's share: what "clearly more often" means
@@ -49,6 +49,7 @@ class Standards:
     ) -> None:
         self.parts, self.truth, self.counted = parts, truth, as_bits(counted)
         self.own = [as_bits(row & counted) for row in truth]
+        self.are_distinct = lru_cache(N_REMEMBERED)(self._are_distinct)
         self.refused: set[tuple[int, int]] = set()
         self.refuses: Callable[[int, Shape], bool] = lambda label, shape: False
         self.inherited: set[tuple[int, int]] = set()
@@ -75,13 +76,13 @@ class Standards:
         self.vetoes_by_text = kernels.unsigned(parts.terms.texts[self.vetoes].tocsc())
         self.repeats = cache(self._repeats)
 
-    def are_distinct(self, texts: int, n_wanted: int) -> bool:
+    def _are_distinct(self, texts: int, n_wanted: int) -> bool:
         """Tell whether so many of the texts are no copies of one template."""
         found: list[frozenset[int]] = []
         while texts:
             first = texts & -texts
             words, texts = self.parts.words_of(first.bit_length() - 1), texts ^ first
-            if all(len(words & other) < _SIMILAR * len(words | other) for other in found):
+            if not any(_are_copies(words, other) for other in found):
                 found.append(words)
                 if len(found) == n_wanted:
                     return True
@@ -150,3 +151,11 @@ class Standards:
         """Tell whether a rule has only common words that say little, and is not nearly always right."""
         hits, support = self.record(label, self.parts.matches(shape))
         return all(group[0] in self._fillers for group in shape.groups) and hits < 0.8 * support
+
+
+def _are_copies(words: frozenset[int], others: frozenset[int]) -> bool:
+    n_words, n_others = len(words), len(others)
+    if min(n_words, n_others) < _SIMILAR * max(n_words, n_others):
+        return False
+    n_shared = len(words & others)
+    return n_shared >= _SIMILAR * (n_words + n_others - n_shared)
