@@ -91,8 +91,7 @@ def rivals():
             model = "FIGS (our approximation)" if row.model.startswith("FIGS") else row.model
             found.setdefault(model, {})[title] = f"{row.accuracy:.1f}"
     yield from ({"Model": model} | row for model, row in found.items())
-    ripper = by_corpus(pd.read_csv(FOLDER / "rulebook_ripper.csv"))
-    yield {"Model": "RIPPER (wittgenstein)"} | dict.fromkeys(CORPORA, "not run") | ripper
+    yield {"Model": "RIPPER (wittgenstein)"} | by_corpus(pd.read_csv(FOLDER / "rulebook_ripper.csv"))
 
 
 TABLES = {table.__name__: table for table in (precise, rivals)}
