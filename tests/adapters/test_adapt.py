@@ -72,9 +72,17 @@ def test_usual_containers_are_read_by_their_own_names(convert):
     assert [model.classes[code] for code in model.codes(TEXTS)] == ["no", "yes", "yes"]
 
 
-def test_the_only_output_of_a_network_is_for_the_second_class():
-    model = adapted(lambda p: [{"LABEL_0": one} for one in p], [0, 1])
-    assert model.probabilities(TEXTS)[:, 1] == pytest.approx(CHANCES)
+@pytest.mark.parametrize("labels", [[0, 1], [1, 2], ["1", "2"]])
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda p: [{"LABEL_0": one} for one in p],
+        lambda p: [{"LABEL_1": one} for one in p],
+        lambda p: pd.DataFrame(np.c_[1 - p, p])[1],
+    ],
+)
+def test_a_lone_output_that_is_only_numbered_is_for_the_second_class(convert, labels):
+    assert adapted(convert, labels).probabilities(TEXTS)[:, 1] == pytest.approx(CHANCES)
 
 
 def test_numbered_labels_in_the_order_of_strings_are_pointed_out():

@@ -98,8 +98,10 @@ class OutputReader:
                 f"The model returned shape {values.shape}, and its classes are taken to be "
                 f"{quoted(self.classes)}. {_NEEDED} Set classes to name every column."
             )
-        # A lone column is the second class's, unless named after the first. LABEL_0 is a default, not a name.
-        step = -1 if single and names and names != ["LABEL_0"] and find(names[0], self.classes) == 0 else 1
+        # A lone column is the second class's, unless named after the first. 1 and LABEL_1 only give a place.
+        name = names[0] if single and names else None
+        is_named = isinstance(name, str) and not name.startswith("LABEL_")
+        step = -1 if is_named and find(name, self.classes) == 0 else 1
         if names and None not in (columns := [find(name, names) for name in self.classes]):
             scores = scores[:, np.array(columns)]
         if self.kind in (None, "labels"):
