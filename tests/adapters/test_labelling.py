@@ -185,6 +185,12 @@ def test_predictions_replace_earlier_ones(predict, name):
     assert [predict(table, "--output", name) for _ in range(2)] == [0, 0]
 
 
+def test_predictions_replace_those_of_the_first_release(predict):
+    Path("out.csv").write_text("id,text,prediction,probability,known_words\n1,Rules: none,0,0.6,True\n")
+    assert predict("text\ngood\n", "--output", "out.csv") == 0
+    assert pd.read_csv("out.csv").text.tolist() == ["good"]
+
+
 def test_labels_and_texts_that_look_like_formulas_come_back_as_they_were(label):
     texts = [f"={n} {word}" for word in ("prize", "hello") for n in range(10)]
     label("\n".join(["text", *texts]), RULES.replace("spam", "'+pos'").replace("ham", "'-neg'"))

@@ -21,7 +21,7 @@ from clausewise.data.table_writers import unused_name, write_table
 from clausewise.data.tables import Table
 
 _RULES_KEY = re.compile(rb"(?i)(?:^|[\r\n{,])[ \t]*+['\"]?rules['\"]?[ \t]*:")
-_PREDICTIONS = re.compile(rb"PAR1|(?:\[\r?\n)?(?>[^\r\n]*?known_words)[^\r\n]*?unsure")  # by their first row
+_PREDICTIONS = re.compile(rb"PAR1|(?:\[\r?\n)?(?>[^\r\n]*?probability)[^\r\n]*?known_words")  # by row 1
 
 
 def label_table(
