@@ -447,7 +447,14 @@ def test_lists_as_other_programs_write_them(save, cells, separator):
 
 @pytest.mark.parametrize(
     "labels",
-    [["[bug]", "[idea]"], ["(1)", "(2)"], ["[1-2]", "[3-5]"], ["[0, 5]", "(5, 9]"], ["(a) x, y (b)", "(c)"]],
+    [
+        ["[bug]", "[idea]"],
+        ["(1)", "(2)"],
+        ["[1-2]", "[3-5]"],
+        ["[0, 5]", "(5, 9]"],
+        ["(a) x, y (b)", "(c)"],
+        ["(Food, drink)", "(Cars)"],
+    ],
 )
 def test_brackets_alone_make_no_list(save, labels):
     assert read_examples(save(pd.DataFrame({"text": labels, "label": labels}))).rows.label.tolist() == labels

@@ -199,3 +199,9 @@ def test_a_column_of_identifiers_is_refused_or_if_short_doubted(model):
 def test_lists_that_a_csv_file_turned_into_strings_are_pointed_out(model, labels):
     with pytest.warns(UserWarning, match="is a string, and counts as one class"):
         assert model.fit(TEXTS[:2] * 20, labels * 20).predict(TEXTS[:2]).tolist() == labels
+
+
+@pytest.mark.filterwarnings("error:The label")
+def test_a_label_in_brackets_is_not_taken_for_a_list(model):
+    labels = ["[1 star]", "[5 stars]"]
+    assert model.fit(TEXTS[:2] * 20, labels * 20).predict(TEXTS[:2]).tolist() == labels

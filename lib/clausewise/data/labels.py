@@ -70,7 +70,7 @@ def _written_lists(cells: set[str]) -> dict[str, list[str]]:
     """Read the cells that are lists, tuples or sets as Python, JSON, R or a database writes them.
 
     Brackets alone, as in `[bug]` or `(1)`, make no list: either some labels in them are quoted, or every cell
-    has them and some hold several labels or none.
+    has them and some hold several labels or none. No program writes unquoted words in round brackets.
     """
     lists, certain = {}, False
     for cell in cells:
@@ -80,7 +80,7 @@ def _written_lists(cells: set[str]) -> dict[str, list[str]]:
         if _LIST_ITEMS.fullmatch(inside):
             lists[cell] = list(map(_unquoted, re.findall(_LIST_ITEM, inside)))
             certain |= bool(re.search(_QUOTED, inside))
-        elif not re.search(r"""[][{}\r\n]|^[^(]*\)|['"]\s*:""", inside):
+        elif match[2] is None and not re.search(r"""[][{}\r\n]|^[^(]*\)|['"]\s*:""", inside):
             quote = "'" if re.search(r"(^|,) *'", inside) else '"'
             [lists[cell]] = csv.reader([inside], quotechar=quote, skipinitialspace=True)
     numbered = all(re.fullmatch(r"\s*\[\s*-?\d+\s*]\s*", cell) for cell in cells)

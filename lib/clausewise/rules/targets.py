@@ -90,7 +90,7 @@ def _check_names(names: list[Any], n_labels: int) -> None:
         raise ValueError(f"{found} Labels must repeat.")
     if len(names) > max(10, n_labels / 2):  # one example for each of a few classes is a task too
         warnings.warn(found, stacklevel=5)
-    if written := [name for name in names if re.match(r"""\[(['"]|\d+,? .*]$)""", str(name))]:
+    if written := [name for name in names if re.match(r"""\[(['"]|\d+,? [\d, ]+]$)""", str(name))]:
         warnings.warn(
             f"The label {written[0]!r:.60} is a string, and counts as one class. If it is several labels, "
             "give a list for each text, or read the table with load_corpus.",
