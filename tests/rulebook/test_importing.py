@@ -75,6 +75,12 @@ def test_a_gap_in_a_list_is_no_keyword(gap):
         assert (book.lists, book.banned) == ({"some": (parse("y"),)}, ())
 
 
+def test_a_minus_in_a_quoted_keyword_is_punctuation():
+    model, said = imported({"a": ['"gram -ve"']})
+    assert pairs(model) == {("a", '"gram ve"')}
+    assert "punctuation is never matched" in said
+
+
 def test_a_set_of_keywords_gives_its_rules_in_one_order():
     assert [str(rule.when) for rule in imported({"a": set("hgfedcb")})[0].book_.rules] == list("bcdefgh")
 
@@ -116,6 +122,7 @@ def test_other_columns_and_keys_are_those_of_a_rule_file():
         ("title(a)AND(b)", "a AND b", False),
         ("Title-Abs ( a ) AND title ( b )", "a AND b", False),
         ('near miss (N2 OR "NEXT")', "near AND miss AND (n2 OR next)", False),
+        ('"non -communicable" OR {gram -ve} OR pre1900', '"non communicable" OR "gram ve" OR pre1900', False),
     ],
 )
 def test_scopus_is_read_in_its_own_order(query, meant, relies_on_order):

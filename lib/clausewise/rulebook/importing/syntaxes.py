@@ -43,11 +43,10 @@ _PIECE = re.compile(
 # What would pass for a word, though it is a slip, or an operator, a field or a quote of another database.
 _NO_WORD = re.compile(
     r"[{}=]|^['‘]|^(?i:(near|w|pre|before)/|title\W?abs|[a-z]+:[a-z])"
-    r"|^(AND-?NOT|BEFORE|EXCEPT|SAME|NEXT|XOR|W\d+|(NEAR|ADJ)\d*|(?i:near|adj|pre)\d+)$"
+    r"|^(AND-?NOT|BEFORE|EXCEPT|SAME|NEXT|XOR|W\d+|(NEAR|ADJ)\d*|(?i:near|adj|pre)\d\d?)$"
 )
-_LITERAL = str.maketrans(
-    '*?"', "＊？″"
-)  # mere punctuation, for a ? that ends a keyword and for signs in braces
+# Mere punctuation, for a ? that ends a keyword and for signs in braces.
+_LITERAL = str.maketrans('*?"', "＊？″")
 PUNCTUATION, ORDER, FIELDS = "punctuation", "order", "fields"
 
 
@@ -72,7 +71,8 @@ class Translator(Builder):
                 )
             return parse(text)
         phrase = text.strip('"')
-        return self._loose(phrase, None, re.sub(r"\?+(?![\w?*])", "?".translate(_LITERAL), phrase))
+        literal = re.sub(r"\?+(?![\w?*])", "?".translate(_LITERAL), phrase)
+        return self._loose(phrase, None, literal, quoted=phrase != text)
 
     def scopus(self, text: str) -> Condition:
         """Read a Scopus query."""
@@ -104,13 +104,13 @@ class Translator(Builder):
                 f"{edge[0].strip()} stands inside quotes. Add a missing quote, or write it in lower case"
             )
             raise RuleError(problem, place)
-        return self._loose(text, place, text)
+        return self._loose(text, place, text, quoted)
 
-    def _loose(self, written: str, place: int | None, text: str) -> Term:
+    def _loose(self, written: str, place: int | None, text: str, quoted: bool) -> Term:
         words, loses = [], False
         for piece in unicodedata.normalize("NFC", text).split():
             check_no_pattern(piece, place)
-            if NEGATED.match(piece):
+            if not quoted and NEGATED.match(piece):
                 raise RuleError(f"the {piece[0]} would not exclude a word. Remove it, or use AND NOT", place)
             found, dropped = split_words(piece)
             words += found
