@@ -88,8 +88,7 @@ def rivals():
     for title, (name, max_terms) in CORPORA.items():
         table = pd.read_csv(REPORT / name.replace("sst2", "sst2-rules") / "book_sizes.csv")
         for row in table[(table["size"] == max_terms) & (table.model != "Rule book")].itertuples():
-            model = "FIGS (our approximation)" if row.model.startswith("FIGS") else row.model
-            found.setdefault(model, {})[title] = f"{row.accuracy:.1f}"
+            found.setdefault(row.model, {})[title] = f"{row.accuracy:.1f}"
     yield from ({"Model": model} | row for model, row in found.items())
     yield {"Model": "RIPPER (wittgenstein)"} | by_corpus(pd.read_csv(FOLDER / "rulebook_ripper.csv"))
 

@@ -168,9 +168,7 @@ class ModelTables(Tables):
     def terms_figure(self) -> plt.Figure:
         figure, axes = plt.subplots(2, 3, figsize=(9, 5.2))
         for ax, (corpus, title) in zip(axes.flat, TITLES.items(), strict=True):
-            sizes = (
-                self.sweep(corpus, "book_sizes").rename({"FIGS": "FIGS (our approximation)"}).reset_index()
-            )
+            sizes = self.sweep(corpus, "book_sizes").reset_index()
             plot_growth(sizes, "size", "model", xlabel="", ylabel="", ax=ax).get_legend().remove()
             ax.set_title(title)
         figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
