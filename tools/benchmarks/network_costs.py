@@ -12,14 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from clausewise import lab, load_corpus
 
-REUTERS = ["R8", "R52"]
-CORPORA = {
-    "BERT": [*REUTERS, "SST-2", "Banking77"],
-    "Lguided-BERT-1": REUTERS,
-    "Lguided-BERT-3": REUTERS,
-    "FP+Transformer": REUTERS,
-    "FP+LSTM": REUTERS,
-}
+CORPORA = ["R8", "R52"]
+SYSTEMS = ["BERT", "Lguided-BERT-1", "Lguided-BERT-3", "FP+Transformer", "FP+LSTM"]
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL, LARGE = 16, 112
 TABLE = Path(__file__).parents[2] / "outputs/report/benchmarks/network_costs.csv"
@@ -33,9 +27,9 @@ def seconds(system, texts):
 
 def main():
     minutes = {}
-    for name, system in lab.baseline_systems(CORPORA, bert=ENCODER).items():
+    for name, system in lab.baseline_systems(SYSTEMS, bert=ENCODER).items():
         system.load()
-        for corpus in CORPORA[name]:
+        for corpus in CORPORA:
             train = load_corpus(corpus).train.sample(frac=1, random_state=0)
             with threadpool_limits(1):
                 small = min(seconds(system, train[:SMALL]) for _ in range(2))  # the first fit warms up

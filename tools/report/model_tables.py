@@ -47,10 +47,8 @@ class ModelTables(Tables):
 
     def systems(self, corpus: str) -> pd.DataFrame:
         """Give the scores of those systems, and of the slower baselines that ran on a corpus."""
-        studies = {"sst2": ["sst2-rules"], "banking77": [corpus]}.get(
-            corpus, [f"{corpus}-baselines", f"{corpus}-networks"]
-        )
-        slow = pd.concat([self.read(study, "baseline_accuracy") for study in studies])
+        quick = {"sst2": "sst2-rules", "banking77": corpus}.get(corpus, f"{corpus}-baselines")
+        slow = pd.concat([self.read(study, "baseline_accuracy") for study in (quick, f"{corpus}-networks")])
         slow = slow[~slow.index.str.contains("Tsetlin Machine")]
         slow = slow.rename(lambda name: name.replace("all-MiniLM-L6-v2", "MiniLM")).rename(_STAND_INS)
         table = pd.concat([self.baselines(corpus, "baseline_accuracy"), slow])
@@ -149,6 +147,9 @@ class ModelTables(Tables):
                 rows[f"{title}, {n_labels:,}"] = pd.concat([cells(scores.loc[["k=0"]], "accuracy"), gains])
         names = {"k=0": "RuleClassifier alone", "k=10": "Gain from k=10", "taught": "Gain from teaching"}
         return pd.DataFrame(rows).T.rename(columns=names).rename_axis("Labels")
+
+    def experts(self) -> pd.DataFrame:
+        return self.read("benchmarks", "experts")
 
     def times(self) -> pd.DataFrame:
         columns = {corpus: self.baselines(corpus, "baseline_cost")["fit seconds"] for corpus in TITLES}
