@@ -78,7 +78,7 @@ class PreciseSearch(Search):
         self._sound.clear()
 
     def _refuses(self, label: int, shape: Shape) -> bool:
-        return bool(self._refused_rules) and self.refuses(label, self.parts.condition(shape))
+        return bool(self.refused_rules) and self.refuses(label, self.parts.condition(shape))
 
     def adopt(self, rules: Rules) -> None:
         """Take in the rules of an earlier book."""

@@ -47,7 +47,7 @@ class Search:
         self.l2 = _PENALTY / np.log(1 / np.clip(targets.mean(dtype=float), 1e-6, 0.5)) ** 1.5
         self.l2 *= min(n_texts / _FEW_TEXTS, 1)
         self._barred: list[int] = []
-        self._refused_rules: dict[tuple[int, str], list[_Groups]] = {}  # by label and one alternative
+        self.refused_rules: dict[tuple[int, str], list[_Groups]] = {}  # by label and one alternative
         self._compounds: list[Condition] = []  # numbered after the terms
         self._support = np.diff(terms.texts.indptr).astype(float)
         self._by_text = terms.texts.T.tocsr()
@@ -74,14 +74,14 @@ class Search:
 
     def clear(self) -> None:
         """Forget all rules and refusals, so that a search can serve many books."""
-        self._barred, self._refused_rules = [], {}
+        self._barred, self.refused_rules = [], {}
         self.pool, self._compounds = self.pool[: self._starts["last"][0]], []
         self.restart(self.weights)
 
     def refuse(self, label: int, when: Condition) -> None:
         """Never give a label this rule. If it is one term, that goes for the term's other forms too."""
         groups = _groups(when)
-        self._refused_rules.setdefault((label, min(map(min, groups))), []).append(groups)
+        self.refused_rules.setdefault((label, min(map(min, groups))), []).append(groups)
         if isinstance(when, Term) and (meaning := self.terms.meaning(when)) is not None:
             self._barred.append(meaning * self.n_labels + label)
 
@@ -91,7 +91,7 @@ class Search:
         return any(
             len(refused) == len(groups) and all(any(own <= group for own in refused) for group in groups)
             for key in frozenset().union(*groups)
-            for refused in self._refused_rules.get((label, key), ())
+            for refused in self.refused_rules.get((label, key), ())
         )
 
     def _survey(self, weights: Floats) -> None:
