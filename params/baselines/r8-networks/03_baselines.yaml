@@ -5,7 +5,7 @@ vectors: glove.6B.50d
 bert: sentence-transformers/all-MiniLM-L6-v2
 systems: [
   MiniLM+LR, PV-DBOW, PV-DM, SWEM, LEAM, CNN-rand, CNN-non-static, LSTM, LSTM (pretrain), Bi-LSTM,
-  LSTM (2 layers), Transformer, Graph-CNN-C, S2GC, FP+Transformer,
+  LSTM (2 layers), Transformer, Graph-CNN-C, S2GC, FP+Transformer, BERT,
   ]
 seeds: [0]
 show_texts: false
