@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from clausewise import lab, load_corpus
 
 CORPORA = ["R8", "R52"]
-SYSTEMS = ["BERT", "Lguided-BERT-1", "Lguided-BERT-3", "FP+LSTM"]
+SYSTEMS = ["Lguided-BERT-1", "Lguided-BERT-3", "FP+LSTM"]
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL, LARGE = 16, 112
 TABLE = Path(__file__).parents[2] / "outputs/report/benchmarks/network_costs.csv"

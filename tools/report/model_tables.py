@@ -113,11 +113,9 @@ class ModelTables(Tables):
         return f"{gaps.min():.1f} to {gaps.max():.1f}"
 
     def encoder_gaps(self) -> str:
-        accuracies = {title: self.systems(corpus).accuracy for corpus, title in TITLES.items()}
-        tuned = {title: each for title, each in accuracies.items() if "MiniLM" in each}
-        return listed(
-            [f"{each['MiniLM'] - each[MACHINE]:.1f} points on {title}" for title, each in tuned.items()]
-        )
+        accuracies = pd.DataFrame({corpus: self.systems(corpus).accuracy for corpus in TITLES})
+        gaps = accuracies.loc["MiniLM"] - accuracies.loc[MACHINE]
+        return f"{gaps.min():.1f} to {gaps.max():.1f}"
 
     def _largest(self, corpus: str) -> pd.DataFrame:
         sizes = self.sweep(corpus, "book_sizes")

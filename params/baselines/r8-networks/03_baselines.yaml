@@ -1,4 +1,4 @@
-# The slow baselines on R8, with one seed. They take about an hour of one core; a stopped run resumes.
+# The slow baselines on R8, with one seed. They take about two hours of one core; a stopped run resumes.
 # GloVe in 50 dimensions stands in for 300, and MiniLM for BERT.
 dataset: r8
 vectors: glove.6B.50d
